@@ -1,0 +1,47 @@
+"""See, teach and test why prior-data fitted networks learn.
+
+The names in `__all__` are the public interface; every submodule is private. They load on first
+use, so that importing the package stays quick.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+if _TYPE_CHECKING:
+    from pfnviz.api import Result, bias_variance, run
+    from pfnviz.errors import InputError, StoreWarning
+    from pfnviz.predictors import as_predictor
+    from pfnviz.predictors.estimators import LocalizedClassifier, PFNClassifier
+    from pfnviz.truths.custom import Truth
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "LocalizedClassifier",
+    "PFNClassifier",
+    "Result",
+    "StoreWarning",
+    "Truth",
+    "as_predictor",
+    "bias_variance",
+    "run",
+]
+
+_HOMES = {
+    "InputError": "errors",
+    "LocalizedClassifier": "predictors.estimators",
+    "PFNClassifier": "predictors.estimators",
+    "StoreWarning": "errors",
+    "Truth": "truths.custom",
+    "as_predictor": "predictors",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'pfnviz' has no attribute {name!r}")
+    return getattr(_import_module(f"pfnviz.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Seeds, the result store, executors and background jobs. Knows no statistics."""

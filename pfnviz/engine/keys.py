@@ -1,0 +1,41 @@
+"""Store keys. A key covers every field of a task, at every depth, and each part's `version`."""
+
+import hashlib
+import json
+from dataclasses import fields, is_dataclass
+from numbers import Integral, Real
+
+import numpy as np
+
+
+class _Unidentifiable(Exception):
+    """The value holds a user's object that has no `cache_key`."""
+
+
+def key(task: object) -> str | None:
+    """The task's key, or None if it holds a user's object that has no `cache_key`."""
+    try:
+        return hashlib.sha256(json.dumps(_identity(task), sort_keys=True).encode()).hexdigest()[:32]
+    except _Unidentifiable:
+        return None
+
+
+def _identity(value: object) -> object:
+    if value is None or isinstance(value, str | bool):
+        return value
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Real):  # 2 and 2.0 are the same setting
+        return int(float(value)) if float(value).is_integer() else float(value)
+    if isinstance(value, tuple | list):
+        return [_identity(item) for item in value]
+    if isinstance(value, np.ndarray):
+        return [str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
+    cls = type(value)
+    if not (is_dataclass(value) and cls.__module__.startswith("pfnviz.")):
+        raise _Unidentifiable
+    # `identity` stands in for fields that say too little (a path) or cannot be read (a function).
+    parts = value.identity if hasattr(value, "identity") else [getattr(value, field.name) for field in fields(value)]
+    if parts is None:
+        raise _Unidentifiable
+    return [cls.__module__, cls.__name__, getattr(value, "version", 0), _identity(parts)]

@@ -1,0 +1,114 @@
+"""Mapping tasks over indices, cached by index. Workers compute; only the parent stores."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from pfnviz.arrays import Arrays
+from pfnviz.engine.keys import key
+from pfnviz.engine.store import Store, length
+
+_FIRST_CHUNK_SECONDS = 0.02  # chunks start small, so that something shows at once, and then double
+_CHUNK_SECONDS = 0.5
+_SAVING_SHARE = 0.1  # of the time, at most, goes into saving unfinished tasks
+
+
+class Task(Protocol):
+    """A frozen dataclass. Its result for an index depends on its fields and that index alone."""
+
+    def __call__(self, indices: range) -> Arrays:
+        """Arrays whose first axis runs over `indices`."""
+
+    def seconds(self, count: int) -> float:
+        """A rough time, on one core, of one call with `count` indices."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """A task, wanted for indices 0 to count - 1."""
+
+    task: Task
+    count: int = 1
+
+    def chunks(self, start: int) -> Iterator[range]:
+        budget = max(_FIRST_CHUNK_SECONDS, 1.5 * self.task.seconds(1))
+        while start < self.count:
+            size = max(1, bisect_right(range(1, self.count - start + 1), budget, key=self.task.seconds))
+            yield range(start, start + size)
+            start += size
+            budget = max(budget, min(2 * budget, _CHUNK_SECONDS))
+
+    def seconds(self, start: int = 0) -> float:
+        """A rough time, on one core, of the indices from `start` on."""
+        return self.task.seconds(self.count - start) if start < self.count else 0.0
+
+
+Plan = Mapping[Any, Work]
+Done = Mapping[Any, Arrays]  # the plan's names, each with its finished indices
+
+
+class Run:
+    """A plan on its way to being done. It starts from whatever the store holds."""
+
+    def __init__(self, plan: Plan, store: Store) -> None:
+        self.plan = plan
+        self.warning: str | None = None
+        self._store = store
+        self._keys = {name: key(work.task) for name, work in plan.items()}
+        self.done: dict[Hashable, Arrays] = {}
+        for name, work in plan.items():
+            stored = store.read(entry) if (entry := self._keys[name]) else {}
+            self.done[name] = {field: values[: work.count] for field, values in stored.items()}
+        self.was_stored = self.finished
+
+    @property
+    def finished(self) -> bool:
+        return all(length(self.done[name]) == work.count for name, work in self.plan.items())
+
+    @property
+    def seconds_left(self) -> float:
+        return sum(work.seconds(length(self.done[name])) for name, work in self.plan.items())
+
+    @property
+    def progress(self) -> float:
+        """The finished share of the estimated time."""
+        return 1.0 if self.finished else 1 - self.seconds_left / sum(work.seconds() for work in self.plan.values())
+
+    def steps(self, workers: int = 1) -> Generator[None, None, None]:
+        """Compute what is missing, yielding after each chunk. The tasks advance side by side."""
+        chunks = [(name, chunk) for name, work in self.plan.items() for chunk in work.chunks(length(self.done[name]))]
+        chunks.sort(key=lambda item: (item[1].start / self.plan[item[0]].count, self.plan[item[0]].seconds()))
+        results = Parallel(workers if len(chunks) > 1 else 1, return_as="generator", batch_size=1, max_nbytes=None)(
+            delayed(self.plan[name].task)(chunk) for name, chunk in chunks
+        )
+        unsaved: set[Hashable] = set()
+        next_save = 0.0
+        try:
+            for (name, _), arrays in zip(chunks, results, strict=True):
+                if before := self.done[name]:
+                    arrays = {field: np.concatenate([before[field], values]) for field, values in arrays.items()}
+                self.done[name] = arrays  # replaced, never changed in place: other threads read it
+                unsaved.add(name)
+                if (started := time.monotonic()) >= next_save:
+                    self._save(unsaved)
+                    next_save = started + (time.monotonic() - started) / _SAVING_SHARE
+                yield
+        finally:
+            self._save(unsaved)
+
+    def finish(self, workers: int = 1, report: Callable[[float], None] | None = None) -> Done:
+        for _ in self.steps(workers):
+            if report:
+                report(self.progress)
+        return self.done
+
+    def _save(self, names: set[Hashable]) -> None:
+        while names:
+            name = names.pop()
+            if (entry := self._keys[name]) and not self.warning:
+                self.warning = self._store.write(entry, self.done[name])

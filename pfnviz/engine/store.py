@@ -1,0 +1,102 @@
+"""The result store: one .npz file per task, holding its arrays for indices 0, 1, 2, ...
+
+Files are replaced atomically, so readers need no lock. The zip checksums reveal damage, and
+nothing is unpickled. The least recently used files go when the folder outgrows its bound.
+"""
+
+import os
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from pfnviz.arrays import Arrays
+from pfnviz.errors import InputError, StoreWarning, real_number
+
+FORMAT = 1
+SHIPPED = Path(__file__).parents[1] / "assets" / "results"
+_DEFAULT_MEGABYTES = 2000
+_LOCK_SECONDS = 30
+
+
+def length(arrays: Arrays) -> int:
+    """How many indices `arrays` covers."""
+    return min(map(len, arrays.values()), default=0)
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+    max_bytes: float = _DEFAULT_MEGABYTES * 1e6
+    shipped: Path | None = SHIPPED  # a read-only layer beneath `folder`
+
+    @classmethod
+    def from_environment(cls) -> "Store":
+        root = Path(os.environ.get("PFNVIZ_CACHE_DIR") or user_cache_path("pfnviz")).expanduser()
+        text = os.environ.get("PFNVIZ_CACHE_MB") or _DEFAULT_MEGABYTES
+        try:
+            megabytes = float(text)
+        except ValueError:
+            raise InputError(f"PFNVIZ_CACHE_MB must be a number of megabytes, not {text!r}.") from None
+        return cls(root / "results", real_number("PFNVIZ_CACHE_MB", megabytes, 0) * 1e6)
+
+    def read(self, key: str) -> Arrays:
+        """The longest entry under `key`; empty if there is none, or only a damaged one."""
+        path = _entry(self.folder, key)
+        own = _read(path, key)
+        with suppress(OSError):
+            os.utime(path)
+        return max(_read(_entry(self.shipped, key), key), own, key=length) if self.shipped else own
+
+    def write(self, key: str, arrays: Arrays) -> str | None:
+        """Keep `arrays`, unless a longer entry is there. On failure, warns and returns the warning."""
+        path = _entry(self.folder, key)
+        draft = self.folder / "draft"  # one name is enough under the lock, and a killed writer leaves no litter
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / "lock", timeout=_LOCK_SECONDS):
+                if length(_read(path, key)) < length(arrays):
+                    try:
+                        with draft.open("wb") as file:
+                            np.savez(file, allow_pickle=False, _format=FORMAT, _key=key, **arrays)
+                        if draft.stat().st_size > self.max_bytes:
+                            raise OSError("one result is larger than PFNVIZ_CACHE_MB")
+                        draft.replace(path)
+                    finally:
+                        draft.unlink(missing_ok=True)
+                    self._evict()
+        except OSError as error:
+            message = (
+                f"Results are not being saved: {error.strerror or error}. "
+                "Point PFNVIZ_CACHE_DIR at a writable folder with free space."
+            )
+            warnings.warn(message, StoreWarning, stacklevel=2)
+            return message
+        return None
+
+    def _evict(self) -> None:
+        entries = [(path.stat(), path) for path in self.folder.glob("*.v*.npz")]
+        excess = sum(stat.st_size for stat, _ in entries) - self.max_bytes
+        for stat, path in sorted(entries, key=lambda entry: entry[0].st_mtime_ns):
+            if excess <= 0:
+                break
+            path.unlink()
+            excess -= stat.st_size
+
+
+def _entry(folder: Path, key: str) -> Path:
+    return folder / f"{key}.v{FORMAT}.npz"
+
+
+def _read(path: Path, key: str) -> Arrays:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as entry:
+            if entry.zip.testzip() or entry["_format"] != FORMAT or entry["_key"] != key:
+                return {}
+            return {name: entry[name] for name in entry.files if not name.startswith("_")}
+    except Exception:  # a damaged zip fails in a dozen ways, and each means "compute it again"
+        return {}
