@@ -1,0 +1,85 @@
+"""Checkpoints: safetensors weights, with the settings that made them as JSON in the header.
+
+Reading the settings does not load torch, so that stored results can be found without it.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from pfnviz.errors import InputError
+from pfnviz.networks.settings import Architecture
+
+if TYPE_CHECKING:
+    from pfnviz.networks.transformer import Transformer
+
+FORMAT = 1
+BUNDLED = Path(__file__).parents[1] / "assets" / "pfn.safetensors"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A checkpoint file's contents. Two are equal when their weights and architecture are."""
+
+    digest: str
+    architecture: Architecture
+    training: Mapping[str, Any]
+    weights: Mapping[str, np.ndarray]
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Checkpoint) and self.digest == other.digest
+
+    def network(self) -> "Transformer":
+        """The network, ready to predict. It is built once and shared."""
+        return _build(self)
+
+
+def save(path: Path, network: "Transformer", training: Mapping[str, Any]) -> None:
+    header = {"format": FORMAT, "architecture": asdict(network.shape), "training": training}
+    weights = {name: value.numpy() for name, value in network.state_dict().items()}
+    path.write_bytes(safetensors.numpy.save(weights, metadata={"pfnviz": json.dumps(header)}))
+
+
+def load(path: Path = BUNDLED) -> Checkpoint:
+    try:
+        with safetensors.safe_open(path, framework="numpy") as file:
+            header = json.loads(file.metadata()["pfnviz"])
+            weights = file.get_tensors()
+        version = header["format"]
+        if version == FORMAT:
+            architecture, training = Architecture(**header["architecture"]), header["training"]
+    except OSError as error:
+        raise InputError(f"The checkpoint {path} cannot be read: {error}") from error
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is not a pfnviz checkpoint. `pfnviz pretrain` makes one.") from error
+    if version != FORMAT:
+        raise InputError(f"{path} has checkpoint format {version}; this release reads {FORMAT}. Upgrade pfnviz.")
+    digest = hashlib.sha256(json.dumps(header["architecture"], sort_keys=True).encode())
+    for name in sorted(weights):
+        digest.update(name.encode() + weights[name].tobytes())
+    return Checkpoint(digest.hexdigest(), architecture, training, weights)
+
+
+@lru_cache(maxsize=4)
+def _build(checkpoint: Checkpoint) -> "Transformer":
+    import torch
+
+    from pfnviz.networks.transformer import Transformer
+
+    network = Transformer.blank(checkpoint.architecture)
+    try:
+        network.load_state_dict({name: torch.tensor(value) for name, value in checkpoint.weights.items()})
+    except RuntimeError as error:
+        raise InputError("The checkpoint's weights do not fit the architecture that it declares.") from error
+    return network.requires_grad_(False).eval()

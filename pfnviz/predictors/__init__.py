@@ -1,0 +1,63 @@
+"""Predictors q(y | x, D): the registry, and how users' objects join it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pfnviz.errors import InputError
+from pfnviz.predictors.base import Predictor
+from pfnviz.predictors.bridge import ClassifierBridge, FunctionBridge
+from pfnviz.specs import Registry
+
+PREDICTORS: Registry[Predictor] = Registry(
+    "predictor",
+    "localized(pfn, k=paper)",
+    {
+        "pfn": "pfnviz.predictors.pfn:Pfn",
+        "window": "pfnviz.predictors.window:Window",
+        "knn": "pfnviz.predictors.knn:Knn",
+        "constant": "pfnviz.predictors.constant:Constant",
+        "localized": "pfnviz.predictors.localized:Localized",
+    },
+)
+
+
+def as_predictor(model: Any, *, cache_key: str | None = None) -> Predictor:
+    """A spec, a scikit-learn classifier or a function `f(x, y, query)` as a predictor.
+
+    Studies call this themselves. Call it to give your model a `cache_key`, without which its results
+    are not stored. Change the key whenever the model changes.
+    """
+    if cache_key is not None and not (isinstance(cache_key, str) and cache_key):
+        raise InputError(f"cache_key must be a non-empty text, not {cache_key!r}.")
+    if isinstance(model, str):
+        return PREDICTORS.build(model)
+    if isinstance(model, Predictor):
+        return model
+    if isinstance(model, type):
+        raise InputError(f"{model.__name__} is a class. Pass an instance: {model.__name__}().")
+    if hasattr(model, "_as_predictor"):
+        return model._as_predictor()
+    if hasattr(model, "fit"):
+        if not hasattr(model, "predict_proba"):
+            raise InputError(f"{type(model).__name__} has no predict_proba. Wrap it in CalibratedClassifierCV.")
+        return ClassifierBridge(model, cache_key)
+    if callable(model):
+        return FunctionBridge(model, cache_key)
+    raise InputError(f"A predictor is a spec, a scikit-learn classifier or a function f(x, y, query); not {model!r}.")
+
+
+def as_predictors(models: Any) -> dict[str, Predictor]:
+    """One model, a list of them or {name: model}, by name. A spec is its own name."""
+    if isinstance(models, Mapping):
+        pairs = [(str(name), as_predictor(model)) for name, model in models.items()]
+    else:
+        pairs = []
+        for model in models if isinstance(models, list | tuple) else [models]:
+            predictor = as_predictor(model)
+            pairs.append((model.strip() if isinstance(model, str) else PREDICTORS.spec(predictor), predictor))
+    if not pairs:
+        raise InputError("Give at least one predictor, such as 'pfn'.")
+    named: dict[str, Predictor] = {}
+    for name, predictor in pairs:
+        named[name if name not in named else f"{name} #{len(named) + 1}"] = predictor
+    return named

@@ -1,0 +1,110 @@
+"""The predictor protocol: batched and stateless."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from pfnviz.arrays import Floats, Integers
+from pfnviz.engine.seeds import child_seed
+from pfnviz.errors import InputError
+from pfnviz.truths.base import TruthModel
+
+
+@dataclass(frozen=True)
+class Context:
+    """B data sets of n rows each. n may be 0."""
+
+    x: Floats  # [B, n, d]
+    y: Integers  # [B, n], in 0..classes - 1
+    classes: int
+    seeds: Integers  # [B], for predictors that draw
+
+    @classmethod
+    def draw(cls, truth: TruthModel, seed: int, indices: Iterable[int], n: int) -> "Context":
+        indices = list(indices)
+        seeds = np.array([child_seed(seed, "predictor", r) for r in indices])
+        return cls(*truth.datasets(seed, indices, n), classes=2, seeds=seeds)
+
+    @property
+    def n(self) -> int:
+        return self.x.shape[1]
+
+    @property
+    def d(self) -> int:
+        return self.x.shape[2]
+
+    def one_hot(self) -> Floats:
+        """The labels as [B, n, classes]."""
+        return np.eye(self.classes)[self.y]
+
+    def uniform(self, query: Floats) -> Floats:
+        """Equal probabilities [B, m, classes]: the answer when there is nothing to go on."""
+        return np.full((*query.shape[:2], self.classes), 1 / self.classes)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a predictor accepts. None means no limit."""
+
+    features: int | None = None
+    classes: int | None = None
+
+
+class Predictor(ABC):
+    """q(y | x, D). Subclasses are frozen dataclasses, whose fields are their spec's arguments."""
+
+    version: ClassVar[int] = 1  # raise it when the predictions change, so that stored ones are not reused
+
+    @abstractmethod
+    def predict(self, context: Context, query: Floats) -> Floats:
+        """Class probabilities [B, m, classes] at `query` [B, m, d]."""
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """The name in legends and sentences."""
+
+    @property
+    def symmetric(self) -> bool:
+        """Whether the order of the rows is known not to matter."""
+        return True
+
+    @property
+    def limits(self) -> Limits:
+        return Limits()
+
+    @property
+    def pretrained_up_to(self) -> int | None:
+        """The largest n seen in pre-training, if there was any."""
+        return None
+
+    def seconds(self, n: int, m: int, d: int) -> float:
+        """A rough time for one data set on one core. It sizes chunks and bounds a visitor's work."""
+        return 3e-5 + n * m * (8 + d) * 1e-9
+
+    def check(self, *, d: int, classes: int = 2) -> None:
+        for what, wanted, limit in (("features", d, self.limits.features), ("classes", classes, self.limits.classes)):
+            if limit is not None and wanted > limit:
+                raise InputError(
+                    f"{self.title} takes at most {limit} {what}, not {wanted}. Use fewer, or another predictor."
+                )
+
+    def p1(self, context: Context, points: Floats) -> Floats:
+        """P(Y=1) [B, m] at the same `points` [m, d] for every data set."""
+        return self.predict(context, np.broadcast_to(points, (len(context.x), *points.shape)))[..., 1]
+
+
+def frequencies(counts: Floats, pseudo_count: float = 0.0) -> Floats:
+    """(count + a) / (total + classes * a) along the last axis; uniform where that is 0/0."""
+    counts = counts + pseudo_count
+    total = counts.sum(-1, keepdims=True)
+    return np.divide(counts, total, out=np.full(counts.shape, 1 / counts.shape[-1]), where=total > 0)
+
+
+def blocks(count: int, size: int, budget: int) -> Iterator[slice]:
+    """Slices of `count` items, so that a slice's items, at `size` each, come to about `budget`."""
+    step = max(1, budget // max(1, size))
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))

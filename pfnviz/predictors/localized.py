@@ -1,0 +1,54 @@
+"""Localization (section 6.4): any predictor, shown only the query's nearest rows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pfnviz.arrays import Floats
+from pfnviz.predictors.base import Context, Limits, Predictor, blocks
+from pfnviz.predictors.distance import nearest
+from pfnviz.predictors.rules import NeighbourRule
+from pfnviz.specs import NESTED
+
+_BLOCK_ENTRIES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Localized(NeighbourRule, Predictor):
+    """`base` on the k rows nearest to each query, kept in their order."""
+
+    base: Predictor = field(metadata=NESTED)
+
+    @property
+    def title(self) -> str:
+        return f"{self.base.title}, localized, {self.rule_title}"
+
+    @property
+    def symmetric(self) -> bool:
+        return self.base.symmetric
+
+    @property
+    def limits(self) -> Limits:
+        return self.base.limits
+
+    @property
+    def pretrained_up_to(self) -> int | None:
+        return self.base.pretrained_up_to
+
+    def seconds(self, n: int, m: int, d: int) -> float:
+        k = self.neighbours(n, d)
+        return self.base.seconds(n, m, d) if k == n else super().seconds(n, m, d) + m * self.base.seconds(k, 1, d)
+
+    def predict(self, context: Context, query: Floats, *, scale: Floats | float = 1.0) -> Floats:
+        """Distances are measured after dividing the features by `scale`; `base` sees them undivided."""
+        k = self.neighbours(context.n, context.d)
+        if k == context.n:
+            return self.base.predict(context, query)
+        probabilities = context.uniform(query)
+        for index, (x, y, points) in enumerate(zip(context.x, context.y, query, strict=True)):
+            for block, rows in nearest(x / scale, y, points / scale, k):
+                for part in blocks(len(rows), k * context.d, _BLOCK_ENTRIES):
+                    seeds = np.full(len(rows[part]), context.seeds[index])
+                    local = Context(x[rows[part]], y[rows[part]], context.classes, seeds)  # one data set per query
+                    probabilities[index, block][part] = self.base.predict(local, points[block][part, None])[:, 0]
+        return probabilities

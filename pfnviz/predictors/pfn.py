@@ -1,0 +1,75 @@
+"""A pre-trained transformer as a predictor. Torch loads at the first prediction."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit
+
+from pfnviz.arrays import Floats
+from pfnviz.errors import InputError
+from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load
+from pfnviz.predictors.base import Context, Limits, Predictor, blocks
+from pfnviz.specs import LOCAL
+
+_BATCH_ROWS = 2048  # the activations of this many rows stay in the processor's cache
+_QUERY_ROWS = 16_384
+_FLOPS = 5e10  # of one core, roughly
+
+
+@cache
+def _bundled() -> Checkpoint:
+    return load(BUNDLED)
+
+
+@dataclass(frozen=True)
+class Pfn(Predictor):
+    """The bundled network, or the `checkpoint` that `pfnviz pretrain` wrote."""
+
+    checkpoint: str | None = field(default=None, metadata=LOCAL)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.checkpoint, str | None):
+            raise InputError(f'checkpoint must be a path in quotes, as in "my.safetensors"; not {self.checkpoint!r}.')
+        _ = self.weights  # read now, so that the key and the predictions come from the same bytes
+
+    @cached_property
+    def weights(self) -> Checkpoint:
+        return _bundled() if self.checkpoint is None else load(Path(self.checkpoint).expanduser())
+
+    @property
+    def identity(self) -> str:
+        return self.weights.digest
+
+    @property
+    def title(self) -> str:
+        return f"PFN ({'bundled' if self.checkpoint is None else Path(self.checkpoint).stem})"
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(features=self.weights.architecture.features, classes=2)
+
+    @property
+    def pretrained_up_to(self) -> int | None:
+        return self.weights.training.get("max_size")
+
+    def seconds(self, n: int, m: int, d: int) -> float:
+        shape = self.weights.architecture
+        per_row = 2 * shape.width * (4 * shape.width + 3 * shape.hidden + 2 * n)
+        return (n * (shape.layers - 1) + m * shape.layers) * per_row / _FLOPS
+
+    def predict(self, context: Context, query: Floats) -> Floats:
+        self.check(d=context.d, classes=context.classes)
+        if context.n == 0 or context.classes == 1:
+            return context.uniform(query)
+        import torch
+
+        network = self.weights.network()
+        logits = np.empty(query.shape[:2])
+        with torch.inference_mode():
+            for sets in blocks(len(query), context.n + query.shape[1], _BATCH_ROWS):
+                x, y = torch.tensor(context.x[sets]), torch.tensor(context.y[sets])
+                for points in blocks(query.shape[1], 1, _QUERY_ROWS):
+                    logits[sets, points] = network(x, y, torch.tensor(query[sets, points])).numpy()
+        return np.stack([expit(-logits), expit(logits)], axis=-1)

@@ -1,0 +1,1 @@
+"""Objective (4) and the loop that maximizes it."""

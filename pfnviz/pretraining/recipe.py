@@ -1,0 +1,33 @@
+"""All that decides a pre-training run. Importing this does not load torch."""
+
+from dataclasses import dataclass, field
+
+from pfnviz.errors import real_number, whole_number
+from pfnviz.networks.settings import Architecture
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are those of the bundled network."""
+
+    architecture: Architecture = field(default_factory=Architecture)
+    steps: int = 18_000
+    seed: int = 0
+    max_size: int = 1023
+    batches: int = 2  # per step; the data sets of one batch share a size
+    batch_rows: int = 1280
+    learning_rate: float = 2e-3
+
+    def __post_init__(self) -> None:
+        for name in ("steps", "max_size", "batches", "batch_rows"):
+            whole_number(name, getattr(self, name), 1)
+        whole_number("seed", self.seed, 0, 2**63 - 1)
+        real_number("learning_rate", self.learning_rate, 0, 1, strict=True)
+
+    def largest_size(self, step: int) -> int:
+        """Small data sets are cheap, so the size prior's upper end grows eightfold over the first half."""
+        return max(1, round(self.max_size * 8 ** min(0.0, 2 * step / self.steps - 1)))
+
+    def rate(self, step: int) -> float:
+        """A short warm-up, then a straight line to zero."""
+        return self.learning_rate * min((step + 1) / (0.02 * self.steps + 1), 1 - step / self.steps)

@@ -1,0 +1,1 @@
+"""Samplers of data sets and of their sizes, for pre-training."""
