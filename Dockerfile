@@ -1,0 +1,21 @@
+FROM python:3.11-slim
+
+WORKDIR /opt/pfnviz
+COPY requirements.txt ./
+COPY scripts/install-torch.sh scripts/
+ENV PIP_NO_CACHE_DIR=1
+RUN sh scripts/install-torch.sh python && pip install -r requirements.txt
+
+COPY pyproject.toml README.md LICENSE app.py ./
+COPY .streamlit .streamlit
+COPY pages pages
+COPY pfnviz pfnviz
+RUN pip install --no-deps . && useradd --create-home --uid 1000 pfnviz && install -d -o pfnviz /data
+
+USER 1000
+WORKDIR /home/pfnviz
+ENV PFNVIZ_CACHE_DIR=/data STREAMLIT_SERVER_HEADLESS=true
+VOLUME /data
+EXPOSE 8501
+HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8501/_stcore/health')"]
+CMD ["pfnviz", "serve", "--address", "0.0.0.0"]

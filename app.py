@@ -1,0 +1,15 @@
+"""The dashboard: `pfnviz serve`, or `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pfnviz.ui import site
+
+
+def main() -> None:
+    site.show(Path(__file__).parent / "pages")
+
+
+# As a plain script beside pages/, this file would be skipped when a server's first visit is a deep link.
+app = st.App(main)

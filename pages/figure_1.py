@@ -1,0 +1,85 @@
+"""Section 6.5: Figure 1."""
+
+import streamlit as st
+
+from pfnviz.studies.bias_variance import BiasVariance, Errors
+from pfnviz.truths import TRUTHS
+from pfnviz.ui import blocks, controls, live, pickers
+from pfnviz.ui.text import literal
+
+
+def draw(errors: Errors) -> None:
+    name = specs[zoom]
+    fits, points = st.columns(2)
+    if errors.sizes(name):
+        n = min(errors.sizes(name), key=lambda size: abs(size - zoom_n))
+        with fits:
+            heading = f"**1. Single fits:** {literal(errors.title(name))}, n = {n:,}"
+            blocks.chart(errors, "fits", heading, data=errors.single_fits(name, n), predictor=name, n=n)
+        with points:
+            heading = "**2. Their error** at each test point"
+            blocks.chart(errors, "points", heading, data=errors.by_point(name, n), predictor=name, n=n)
+    fewest, most = errors.table.datasets.min(), errors.table.datasets.max()
+    count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    heading = f"**3. Averaged over {test_points:,} test points,** from {count} data sets, with 95% bands"
+    blocks.chart(errors, "curves", heading, data=errors.table)
+    blocks.findings(errors)
+
+
+blocks.question()
+main, more = st.sidebar.container(), st.sidebar.expander("More settings")
+with main:
+    truth = pickers.truth(BiasVariance.truth, more, max_d=8)
+    sizes = controls.sizes(BiasVariance.sizes, [10, 25, *BiasVariance.sizes, 8000, 16000], largest=100_000)
+    rules = pickers.rules(["paper", "scaled"])
+with more:
+    predictor, prefactor = pickers.predictor(), pickers.prefactor()
+    datasets = controls.ladder(
+        "Data sets", "datasets", BiasVariance.datasets, [3, 10, 25, 50, 100, 250, 500, 1000, 2000]
+    )
+    test_points = controls.ladder(
+        "Test points", "test_points", BiasVariance.test_points, [1, 10, 25, 50, 100, 400, 1000]
+    )
+    seed = controls.seed()
+specs = {"plain": predictor} | {str(k): pickers.localized(predictor, k, prefactor) for k in rules}
+with main:
+    labels = {name: "plain" if name == "plain" else f"localized, k = {name}" for name in specs}
+    zoom = controls.view("Steps 1 and 2 show", "show", "plain", labels)
+with more:
+    zoom_n = controls.ladder("Steps 1 and 2 at the size nearest to", "n", 1000, [1, *BiasVariance.sizes, 100_000])
+
+live.show(
+    BiasVariance(
+        predictors=tuple(specs.values()),
+        truth=TRUTHS.spec(truth),
+        sizes=sizes,
+        datasets=datasets,
+        test_points=test_points,
+        seed=seed,
+    ),
+    draw,
+)
+
+blocks.statement(
+    "Section 6.5: what the theory predicts",
+    r"At a test point $x$, the error of the predicted $q = q_\theta(1 \mid x, \mathcal D_n)$ splits in two:",
+    "$$\n"
+    r"\mathbb E\,[q - p_0(1 \mid x)]^2 = \underbrace{(\mathbb E\,q - p_0(1 \mid x))^2}_{\text{squared bias}}"
+    r" + \underbrace{\mathbb E\,(q - \mathbb E\,q)^2}_{\text{variance}}."
+    "\n$$",
+    "For a transformer the paper predicts that the variance falls like $1/n$, a slope of $-1$ here. The bias should "
+    "fall over the sizes seen in pre-training and then level off, unless the network is localized.",
+    "From $R$ data sets, the squared mean error is too high by variance$/R$, so that much is subtracted. Every ± and "
+    "band is a 95% interval over data sets. A triangle is an upper bound, drawn where the interval includes zero. "
+    "Slopes are fitted to the sizes within a factor of 8 of the largest.",
+)
+blocks.try_this(
+    {
+        "A fixed window: its bias settles while its variance keeps falling": {
+            "predictor": "window(bandwidth=2)",
+            "k": "",
+        },
+        "Hold k at 50: what happens to the variance?": {"k": 50, "datasets": 50, "show": 50},
+        "Rings in two dimensions": {"truth": "rings(d=2)", "k": "paper", "datasets": 25},
+    }
+)

@@ -1,0 +1,54 @@
+"""Section 6.4: localization, on one data set."""
+
+import streamlit as st
+
+from pfnviz.predictors.rules import DEFAULT_PREFACTOR
+from pfnviz.studies.localization import Localization, Surfaces
+from pfnviz.truths import TRUTHS
+from pfnviz.ui import blocks, controls, live, pickers
+
+
+def draw(surfaces: Surfaces) -> None:
+    blocks.chart(
+        surfaces, "predictions", "**One data set, predicted twice:** from all rows, and from each query's neighbours"
+    )
+    blocks.findings(surfaces)
+
+
+blocks.question()
+main, more = st.sidebar.container(), st.sidebar.expander("More settings")
+with main:
+    truth = pickers.truth(Localization.truth, more, max_d=2)
+    query = [controls.slider(f"Query x{'₁₂'[i]}", f"x{i + 1}", Localization.query, -3, 3, 0.05) for i in range(truth.d)]
+    n = controls.ladder("Rows n", "n", Localization.n, [10, 25, 50, 100, 250, 500, 1000, 2000, 4000])
+    k = pickers.rule(Localization.k)
+with more:
+    predictor, prefactor, seed = pickers.predictor(), pickers.prefactor(), controls.seed()
+
+live.show(
+    Localization(
+        predictor=predictor,
+        truth=TRUTHS.spec(truth),
+        n=n,
+        k=k,
+        prefactor=prefactor if k == "scaled" else DEFAULT_PREFACTOR,
+        query=query,
+        seed=seed,
+    ),
+    draw,
+)
+
+blocks.statement(
+    "Section 6.4: localized PFNs",
+    r"Keep only $\mathcal D_n(x)$, the $k_n$ rows nearest to the query $x$, and hand those to the unchanged network:",
+    "$$\n" r"q_\theta^{\text{local}}(y \mid x, \mathcal D_n) = q_\theta\big(y \mid x, \mathcal D_n(x)\big)." "\n$$",
+    "Over a small neighbourhood the truth is almost flat, and a flat function is easy to fit. The price is variance, "
+    "since fewer rows are left. The bias can vanish only if the network gets constant functions right.",
+)
+blocks.try_this(
+    {
+        "Keep 10 neighbours: the fit follows the noise": {"k": 10},
+        "Make the truth wiggle faster": {"truth": "sine(d=1, frequency=9)", "k": 100},
+        "Rings in two dimensions": {"truth": "rings(d=2)"},
+    }
+)

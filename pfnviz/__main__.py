@@ -1,0 +1,7 @@
+"""`python -m pfnviz`."""
+
+import sys
+
+from pfnviz.cli import main
+
+sys.exit(main())

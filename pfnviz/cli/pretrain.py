@@ -1,0 +1,52 @@
+"""`pfnviz pretrain`."""
+
+import argparse
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from pfnviz.cli.common import Commands, add_command, progress_bar
+from pfnviz.errors import InputError, whole_number
+from pfnviz.networks.settings import Architecture
+from pfnviz.pretraining.recipe import Recipe
+
+_OPTIONS = {
+    "steps": "updates of the weights",
+    "seed": "decides the first weights and every data set",
+    "max_size": "rows in the largest data set",
+    "learning_rate": "at its peak",
+    "features": "the most that the network takes",
+    "width": "of a token",
+    "layers": "attention blocks",
+    "heads": "per block",
+    "hidden": "units in a feed-forward step",
+}
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "pretrain", _pretrain)
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="such as my.safetensors")
+    defaults = asdict(Recipe()) | asdict(Architecture())
+    for name, meaning in _OPTIONS.items():
+        flag, default = f"--{name.replace('_', '-')}", defaults[name]
+        parser.add_argument(
+            flag, type=type(default), default=default, metavar="N", help=f"{meaning} (default: {default})"
+        )
+    parser.add_argument("--workers", type=int, default=2, metavar="N", help="threads; at most 2 help (default: 2)")
+
+
+def _pretrain(arguments: argparse.Namespace) -> None:
+    """Pre-train a network; by default, the bundled one. A killed run resumes."""
+    settings = {name: getattr(arguments, name) for name in _OPTIONS}
+    recipe = Recipe(Architecture(**{name: settings.pop(name) for name in asdict(Architecture())}), **settings)
+    output, workers = arguments.output, whole_number("--workers", arguments.workers, 1, 1024)
+    if output.exists():
+        raise InputError(f"{output} exists. Choose another --output, or delete it first.")
+    if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
+        raise InputError(f"{output.parent} is not a folder that can be written to. Choose another --output.")
+    from pfnviz.pretraining.loop import pretrain
+
+    with progress_bar("pretrain") as report:
+        pretrain(recipe, output, workers=workers, report=lambda progress: report(progress.step / recipe.steps))
+    print(f"Use it as the predictor pfn(checkpoint={str(output)!r}).", file=sys.stderr)

@@ -1,0 +1,73 @@
+"""`pfnviz bias-variance` and `pfnviz run`."""
+
+import argparse
+import ast
+import sys
+from typing import Any
+
+from pfnviz.cli.common import Commands, add_command, add_workers, progress_bar
+from pfnviz.errors import InputError, one_of
+
+
+def register(commands: Commands) -> None:
+    figure1 = add_command(commands, "bias-variance", _bias_variance)
+    figure1.add_argument(
+        "-p", "--predictor", dest="predictors", action="append", metavar="SPEC",
+        help="such as 'localized(pfn, k=paper)'; repeat it for more (default: those of Figure 1)",
+    )  # fmt: skip
+    figure1.add_argument("--truth", metavar="SPEC", help="default: 'sine(d=5)'")
+    figure1.add_argument("--sizes", type=_sizes, metavar="N,N,...", help="default: 50,100,250,500,1000,2000,4000")
+    figure1.add_argument("--datasets", type=int, metavar="R", help="default: 500")
+    figure1.add_argument("--test-points", type=int, metavar="M", help="default: 100")
+    figure1.add_argument("--seed", type=int, help="default: 0")
+    generic = add_command(commands, "run", _run)
+    generic.add_argument("study", help="such as localization")
+    generic.add_argument("settings", nargs="*", metavar="NAME=VALUE", help="such as n=500 or 'truth=rings(d=2)'")
+    for parser in (figure1, generic):
+        add_workers(parser)
+        parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
+        parser.add_argument("--table", default="table", metavar="NAME", help="print another of the study's tables")
+
+
+def _sizes(text: str) -> list[int]:
+    try:
+        return [int(size) for size in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write whole numbers with commas, as in 250,1000; not {text!r}") from None
+
+
+def _bias_variance(arguments: argparse.Namespace) -> None:
+    """Measure squared bias and variance against n."""
+    names = ("predictors", "truth", "sizes", "datasets", "test_points", "seed")
+    settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    _print("bias_variance", settings, arguments)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    """Run any study by name."""
+    settings: dict[str, Any] = {}
+    for word in arguments.settings:
+        name, equals, text = word.partition("=")
+        if not equals:
+            raise InputError(f"Write a setting as NAME=VALUE, not {word!r}.")
+        try:
+            settings[name] = ast.literal_eval(text)
+        except (ValueError, SyntaxError, TypeError):
+            settings[name] = text
+    _print(arguments.study, settings, arguments)
+
+
+def _print(name: str, settings: dict[str, Any], arguments: argparse.Namespace) -> None:
+    from pfnviz import exports
+    from pfnviz.api import complete
+    from pfnviz.studies import STUDIES
+
+    study = STUDIES.create(name, **settings)
+    with progress_bar(name) as report:
+        result = complete(study, workers=arguments.workers, report=report)
+    table = (
+        result.table if arguments.table == "table" else result.tables[one_of("--table", arguments.table, result.tables)]
+    )
+    sys.stdout.write(
+        {"table": exports.to_text, "csv": exports.to_csv, "json": exports.to_json}[arguments.format](table)
+    )

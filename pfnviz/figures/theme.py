@@ -1,0 +1,82 @@
+"""One look for every figure. The colours (Okabe and Ito's, and Tol's) read on light and dark grounds."""
+
+import html
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from pfnviz.predictors import PREDICTORS
+from pfnviz.predictors.base import Predictor
+from pfnviz.predictors.localized import Localized
+
+BLUE, ORANGE, GREEN, PINK, SKY, RED = "#1f83c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
+PURPLE, OLIVE, TEAL, ROSE, GREY = "#8866cc", "#999933", "#44aa99", "#cc6677", "#868b94"
+PROBABILITY_SCALE = [[0, "#5e3c99"], [0.25, "#b2abd2"], [0.5, "#f2f0ee"], [0.75, "#fdb863"], [1, "#c65102"]]
+
+_COLOURS = {"pfn": BLUE, "window": PURPLE, "knn": OLIVE, "constant": GREY}
+_RULE_COLOURS: dict[object, str] = {"paper": ORANGE, "scaled": GREEN, "script": PINK, "localpfn": SKY}
+_SPARE_COLOURS = (ROSE, TEAL, RED, PINK, SKY)
+_MARKS = (("circle", "solid"), ("square", "dash"), ("diamond", "dashdot"), ("cross", "longdash"), ("star", "dot"))
+_AXIS = {"gridcolor": "rgba(134,139,148,0.18)", "zeroline": False, "automargin": True, "title": {"standoff": 6}}
+_TEMPLATE = {"layout": {"xaxis": _AXIS, "yaxis": _AXIS, "plot_bgcolor": "rgba(0,0,0,0)", "font": {"size": 13}}}
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one series looks. Its name is plain text."""
+
+    name: str
+    colour: str = GREY
+    symbol: str = "circle"
+    dash: str = "solid"
+
+    def faded(self, opacity: float) -> str:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return f"rgba({red},{green},{blue},{opacity})"
+
+
+TRUTH = Style("Truth", GREY, dash="dash")
+
+
+def plain(text: str) -> str:
+    """`text`, so that Plotly reads no markup in it."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def colour(predictor: Predictor) -> str:
+    """A predictor's colour, the same in every figure."""
+    if isinstance(predictor, Localized):
+        return _RULE_COLOURS.get(predictor.k, RED)
+    spare = _SPARE_COLOURS[zlib.crc32(predictor.title.encode()) % len(_SPARE_COLOURS)]
+    return _COLOURS.get(PREDICTORS.name(predictor) or "", spare)
+
+
+def styles(titles: Sequence[str], predictors: Sequence[Predictor]) -> list[Style]:
+    """A style for each predictor. Those that share a colour differ in marker and dash."""
+    chosen: list[Style] = []
+    for title, predictor in zip(titles, predictors, strict=True):
+        style = Style(title, colour(predictor))
+        symbol, dash = _MARKS[sum(other.colour == style.colour for other in chosen) % len(_MARKS)]
+        chosen.append(replace(style, symbol=symbol, dash=dash))
+    return chosen
+
+
+def panels(*titles: str, height: int = 400, gap: float = 0.08, **options: Any) -> go.Figure:
+    """Panels side by side, one for each title, with the legend below."""
+    figure = go.Figure(layout={"template": _TEMPLATE})
+    make_subplots(
+        cols=len(titles), subplot_titles=list(map(plain, titles)), horizontal_spacing=gap, figure=figure, **options
+    )
+    figure.update_annotations(font_size=15)
+    figure.update_xaxes(showgrid=True)
+    return figure.update_layout(
+        height=height,
+        margin={"l": 10, "r": 10, "t": 28 if any(titles) else 8, "b": 10},
+        legend={"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "font": {"size": 13}},
+        hovermode="closest",
+        uirevision="kept",  # a zoom survives while results stream in
+    )

@@ -1,0 +1,161 @@
+"""Localization on one data set (section 6.4): plain and localized predictions over the truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from pfnviz.arrays import Arrays, Floats
+from pfnviz.engine.run import Done, Plan, Work
+from pfnviz.engine.store import length
+from pfnviz.errors import InputError, whole_number
+from pfnviz.predictors import as_predictor
+from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.distance import nearest
+from pfnviz.predictors.localized import Localized
+from pfnviz.predictors.rules import DEFAULT_PREFACTOR
+from pfnviz.studies.base import MAX_SIZE, Outcome, Study, as_points
+from pfnviz.studies.predictions import Predictions
+from pfnviz.truths import as_truth
+from pfnviz.truths.base import HALF_WIDTH, TruthModel
+
+_GRID_POINTS = {1: 161, 2: 33}  # along each axis, by dimension
+
+
+def grid_axis(truth: TruthModel) -> Floats:
+    """The grid's coordinates along one axis. They span where the features mostly lie."""
+    reach = HALF_WIDTH if truth.features == "bounded" else 3.0
+    return np.linspace(-reach, reach, _GRID_POINTS[truth.d])
+
+
+def grid(truth: TruthModel) -> Floats:
+    """The grid as [points, d], with the first feature changing fastest."""
+    return np.stack(np.meshgrid(*[grid_axis(truth)] * truth.d), axis=-1).reshape(-1, truth.d)
+
+
+@dataclass(frozen=True)
+class Surface:
+    """Index i -> P(Y=1) at grid point i, given the first n rows of data set 0."""
+
+    predictor: Predictor
+    truth: TruthModel
+    n: int
+    seed: int
+
+    version: ClassVar[int] = 1
+
+    def __call__(self, indices: range) -> Arrays:
+        context = Context.draw(self.truth, self.seed, [0], self.n)
+        return {"p1": self.predictor.p1(context, grid(self.truth)[indices])[0].astype(np.float32)}
+
+    def seconds(self, count: int) -> float:
+        return self.predictor.seconds(self.n, count, self.truth.d)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Localization(Study):
+    predictor: Any = "pfn"
+    truth: Any = "sine(d=1, frequency=4)"
+    n: int = 1000
+    k: int | str = "paper"
+    prefactor: float = DEFAULT_PREFACTOR
+    query: Any = 0.4  # d numbers, or one for every feature
+
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        return [cls(), cls(truth="sine(d=2, frequency=4)"), cls(truth="rings(d=2)")]
+
+    @cached_property
+    def p0(self) -> TruthModel:
+        truth = as_truth(self.truth)
+        if truth.d not in _GRID_POINTS:
+            raise InputError(f"Localization is drawn in 1 or 2 dimensions, and the truth has d = {truth.d}.")
+        return truth
+
+    @cached_property
+    def localized(self) -> Localized:
+        return Localized(as_predictor(self.predictor), k=self.k, prefactor=self.prefactor)
+
+    @cached_property
+    def models(self) -> dict[str, Predictor]:
+        return {"plain": self.localized.base, "localized": self.localized}
+
+    @cached_property
+    def point(self) -> Floats:
+        """The query as [1, d]."""
+        return as_points("query", [[self.query] * self.p0.d if np.isscalar(self.query) else self.query], self.p0.d)
+
+    def plan(self) -> Plan:
+        n, plan = whole_number("n", self.n, 1, MAX_SIZE), {}
+        for name, predictor in self.models.items():
+            plan[name, "query"] = Work(Predictions(predictor, self.p0, n, self.point, self.seed))
+            plan[name, "grid"] = Work(Surface(predictor, self.p0, n, self.seed), len(grid(self.p0)))
+        return plan
+
+    def summarize(self, done: Done) -> "Surfaces":
+        return Surfaces(self, done)
+
+
+@dataclass(frozen=True)
+class Surfaces(Outcome):
+    """Predictions that are not computed yet are NaN."""
+
+    study: Localization
+    done: Done
+
+    tables = ("table", "rows", "query")
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The truth and both predictions on the grid."""
+        return self._predictions(grid(self.study.p0), "grid")
+
+    @cached_property
+    def query(self) -> pd.DataFrame:
+        return self._predictions(self.study.point, "query")
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The data set, with the query's neighbours marked."""
+        study = self.study
+        (x,), (y,) = study.p0.datasets(study.seed, [0], study.n)
+        ((_, kept),) = nearest(x, y, study.point, study.localized.neighbours(study.n, study.p0.d))
+        distance = np.linalg.norm(x - study.point, axis=1)
+        return _features(x).assign(y=y, distance=distance, neighbour=np.isin(np.arange(study.n), kept))
+
+    @property
+    def findings(self) -> list[str]:
+        near, at_query = self.rows[self.rows.neighbour], self.query.iloc[0]
+        sentences = [
+            f"The query keeps {len(near):,} of {len(self.rows):,} rows, all within {near.distance.max():.2f} of it."
+        ]
+        if at_query.notna().all():
+            sentences.append(
+                f"There the truth is {at_query.p0:.2f}, the plain prediction {at_query.plain:.2f} "
+                f"and the localized one {at_query.localized:.2f}."
+            )
+        if self.table.notna().all(axis=None):
+            gaussian = self.study.p0.features == "gaussian"
+            weights = np.exp(-(grid(self.study.p0) ** 2).sum(1) / 2) if gaussian else None
+            plain, localized = (
+                np.average((self.table[name] - self.table.p0) ** 2, weights=weights) for name in self.study.models
+            )
+            sentences.append(
+                f"Over the picture, weighted by the density of the features, the squared error is {plain:.2g} plain "
+                f"and {localized:.2g} localized. This is one data set, so it cannot tell bias from variance."
+            )
+        return sentences
+
+    def _predictions(self, points: Floats, where: str) -> pd.DataFrame:
+        frame = _features(points).assign(p0=self.study.p0.p1(points))
+        for name in self.study.models:
+            arrays = self.done[name, where]
+            frame[name] = pd.Series(arrays["p1"].ravel() if length(arrays) else [], dtype=float)
+        return frame
+
+
+def _features(x: Floats) -> pd.DataFrame:
+    return pd.DataFrame(x, columns=[f"x{column + 1}" for column in range(x.shape[1])])

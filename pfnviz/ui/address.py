@@ -1,0 +1,82 @@
+"""The page's state, kept in its address.
+
+Streamlit's own binding drops a bad value without a word, and a visitor would then read the default's
+numbers as the link's. Here the value is checked, and the visitor is told.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import streamlit as st
+
+from pfnviz.errors import InputError
+
+T = TypeVar("T")
+CARRIED = ("truth", "seed")  # these follow the visitor from page to page
+
+
+@dataclass
+class _Visit:
+    """One run of one page."""
+
+    page: str
+    carried: dict[str, str]
+    arrived: bool  # from another page, by a link that sets nothing
+    known: set[str] = field(default_factory=set)
+    problems: list[str] = field(default_factory=list)
+
+
+def _visit() -> _Visit:
+    return st.session_state["visit"]
+
+
+def open_page(page: str) -> None:
+    last = st.session_state.get("visit") or _Visit(page, {}, arrived=False)
+    st.session_state["visit"] = _Visit(page, last.carried, arrived=page != last.page and not st.query_params)
+
+
+def page() -> str:
+    return _visit().page
+
+
+def read(name: str, default: T, parse: Callable[[str], T]) -> T:
+    """The parameter's value; `default` if it is absent, or, with a notice, if `parse` refuses it."""
+    visit = _visit()
+    visit.known.add(name)
+    inherited = visit.arrived and name in visit.carried
+    text = visit.carried[name] if inherited else st.query_params.get(name)
+    if text is None:
+        if not visit.arrived:
+            visit.carried.pop(name, None)
+        return default
+    try:
+        value = parse(text)
+    except InputError as error:
+        origin = f"The {name} from the last page does not fit here" if inherited else f"The setting {name} was refused"
+        visit.problems.append(f"{origin}, so the page shows its default. {error}")
+        return default
+    if inherited:
+        write(name, text)
+    if name in CARRIED:
+        visit.carried[name] = text
+    return value
+
+
+def write(name: str, text: str | None) -> None:
+    """Set the parameter, or remove it if `text` is None."""
+    if text is None:
+        st.query_params.pop(name, None)
+    else:
+        st.query_params[name] = text
+
+
+def report_unknown() -> None:
+    visit = _visit()
+    if unknown := [name for name in st.query_params if name not in visit.known]:
+        takes = f"It takes {', '.join(sorted(visit.known))}." if visit.known else "It takes none."
+        visit.problems.append(f"This page has no setting {', '.join(map(repr, unknown))}. {takes}")
+
+
+def problems() -> list[str]:
+    return _visit().problems

@@ -1,0 +1,103 @@
+"""A study on a page: drawn at once if stored, and otherwise redrawn while a background job fills it in."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from pfnviz.engine.jobs import Job, Jobs, TooMuchWork
+from pfnviz.engine.store import Store
+from pfnviz.studies.base import Study
+from pfnviz.ui import snippets
+from pfnviz.ui.text import literal
+
+LIMIT_SECONDS = 3600  # of estimated work on one core, for one study
+_PATIENCE_SECONDS = 0.25  # work that ends this soon is drawn without a progress bar
+_REDRAW_SECONDS = 1.0
+
+
+@dataclass
+class _Visitor:
+    name: str = field(default_factory=lambda: uuid4().hex)
+    slots: int = 0  # how many studies the page has shown in this run
+    most_slots: int = 0
+    stopped: dict[int, tuple[Study, Job]] = field(default_factory=dict)
+
+
+@st.cache_resource(show_spinner=False)
+def jobs() -> Jobs:
+    return Jobs(Store.from_environment(), limit=LIMIT_SECONDS)
+
+
+def _visitor() -> _Visitor:
+    return st.session_state.setdefault("visitor", _Visitor())
+
+
+@contextmanager
+def watching() -> Iterator[None]:
+    """Around a page's run. Afterwards the visitor watches only the jobs that this run showed."""
+    visitor = _visitor()
+    visitor.slots = 0
+    try:
+        yield
+    finally:
+        for slot in range(visitor.slots, visitor.most_slots):
+            jobs().release((visitor.name, slot))
+
+
+def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> None:
+    """Call `draw` with the study's outcome, again and again until it is complete.
+
+    `height` is the room to hold while there is nothing to draw yet.
+    """
+    visitor = _visitor()
+    slot, visitor.slots = visitor.slots, visitor.slots + 1
+    visitor.most_slots = max(visitor.most_slots, visitor.slots)
+    watcher, plan = (visitor.name, slot), study.plan()
+    if slot in visitor.stopped and visitor.stopped[slot][0] != study:
+        del visitor.stopped[slot]
+    stopped = slot in visitor.stopped
+    try:
+        job = visitor.stopped[slot][1] if stopped else jobs().watch(watcher, plan)
+    except TooMuchWork as error:
+        st.error(f"{literal(str(error))} Ask for less, or run this command; the page then shows the stored result.")
+        st.code(snippets.command(study), language="bash", wrap_lines=True)
+        return
+    running = not stopped and not job.ended.wait(_PATIENCE_SECONDS)
+
+    def stop(current: Job) -> None:
+        jobs().release(watcher)
+        visitor.stopped[slot] = (study, current)
+
+    @st.fragment(run_every=_REDRAW_SECONDS if running else None)
+    def view() -> None:
+        if stopped != (slot in visitor.stopped):
+            st.rerun()
+        current = jobs().watch(watcher, plan) if running else job  # watching again renews the lease
+        if running and current.ended.is_set():
+            st.rerun()
+        if current.error:
+            st.error(literal(f"The computation stopped: {current.error}"))
+            return
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if stopped:
+                st.progress(current.run.progress, "Stopped. The figures show what was finished.")
+                st.button("Resume", key=f"resume/{slot}", on_click=lambda: visitor.stopped.pop(slot, None))
+            elif running:
+                st.progress(current.run.progress, f"Computing: {current.run.progress:.0%}. Results so far are shown.")
+                st.button("Stop", key=f"stop/{slot}", on_click=stop, args=(current,))
+            elif current.run.was_stored:
+                st.badge("Stored result", icon=":material/database:", color="gray")
+            else:
+                st.badge("Computed live", icon=":material/bolt:", color="gray")
+        if outcome := study.summarize(dict(current.run.done)):
+            draw(outcome)
+        else:
+            st.container(height=height, border=True).caption("The first results are on their way.")
+        if current.run.warning:
+            st.warning(literal(current.run.warning))
+
+    view()

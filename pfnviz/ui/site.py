@@ -1,0 +1,39 @@
+"""The frame around every page: set-up, navigation, links, and what becomes of bad input."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pfnviz.errors import InputError
+from pfnviz.ui import address, live
+from pfnviz.ui.sitemap import ENTRIES, GROUPS, HOME
+from pfnviz.ui.text import literal
+
+
+def show(folder: Path) -> None:
+    """Run the page that the visitor asked for, from the scripts in `folder`."""
+    st.set_page_config(page_icon="📉", layout="wide")
+    pages = st.session_state["pages"] = {
+        name: st.Page(folder / f"{name.replace('-', '_')}.py", title=entry.title, url_path=name, default=entry is HOME)
+        for name, entry in ENTRIES.items()
+    }
+    menu = {group: [pages[entry.address] for entry in entries] for group, entries in GROUPS.items()}
+    page = st.navigation({"": [pages[HOME.address]], **menu}, position="top")
+    st.set_page_config(page_title=f"{page.title} · pfnviz")
+    notices = st.container()
+    address.open_page(page.url_path or HOME.address)
+    try:
+        with live.watching():
+            page.run()
+    except InputError as error:
+        st.error(literal(str(error)))
+    else:
+        address.report_unknown()
+    for problem in address.problems():
+        notices.warning(literal(problem))
+
+
+def link(page: str, label: str, **parameters: object) -> None:
+    """A link to the page at that address, with its controls set to `parameters`."""
+    query = {name: str(value) for name, value in parameters.items()}
+    st.page_link(st.session_state["pages"][page], label=label, query_params=query, icon=":material/arrow_forward:")
