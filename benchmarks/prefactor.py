@@ -1,7 +1,6 @@
-"""Choose the scaled rule's default prefactor on draws from the prior, at the size and dimension of Figure 1.
+"""Error and cost of the scaled rule's prefactor, on draws from the prior at Figure 1's size and dimension.
 
-The default is the smallest candidate whose mean squared error is within one paired standard error of
-the best: a smaller neighbourhood is more local and cheaper. Run it with `python -m benchmarks.prefactor`.
+The default prefactor rests on this table. Run it with `python -m benchmarks.prefactor`.
 """
 
 import numpy as np
@@ -16,6 +15,7 @@ from pfnviz.priors.general import draw_tasks
 
 CANDIDATES = (1, 2.5, 5, 10, 20)
 DRAWS, N, D, QUERIES = 400, 4000, 5, 8
+MODELS = [Localized(Pfn(), k="scaled", prefactor=prefactor) for prefactor in CANDIDATES]
 
 
 def squared_errors(draw: int) -> list[float]:
@@ -24,16 +24,17 @@ def squared_errors(draw: int) -> list[float]:
     x = task.features.sample(rng, N + QUERIES)
     p1 = task.p1(x)
     context = Context(x[:, :N], (rng.random((1, N)) < p1[:, :N]).astype(int), 2, np.zeros(1, dtype=int))
-    models = [Localized(Pfn(), k="scaled", prefactor=prefactor) for prefactor in CANDIDATES]
-    return [float(np.mean((model.p1(context, x[0, N:]) - p1[:, N:]) ** 2)) for model in models]
+    return [float(np.mean((model.p1(context, x[0, N:]) - p1[:, N:]) ** 2)) for model in MODELS]
 
 
 def main() -> None:
     errors = pd.DataFrame(Parallel(-1)(delayed(squared_errors)(draw) for draw in range(DRAWS)), columns=CANDIDATES)
     excess = errors.sub(errors[errors.mean().idxmin()], axis=0)
     table = pd.DataFrame({"mse": errors.mean(), "se": errors.sem(), "excess": excess.mean(), "excess_se": excess.sem()})
+    table["k"] = [model.neighbours(N, D) for model in MODELS]
+    operations = np.array([model.base.seconds(k, 1, D) for model, k in zip(MODELS, table.k, strict=True)])
+    table["relative_arithmetic"] = operations / operations.max()
     print(table.rename_axis("prefactor").to_string(float_format="{:.5f}".format))
-    print("chosen:", table.index[table.excess <= table.excess_se][0])
 
 
 if __name__ == "__main__":

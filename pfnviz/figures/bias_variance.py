@@ -1,6 +1,7 @@
 """Figure 1, built up in three steps: single fits, error by point, and the curves."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -57,7 +58,7 @@ def curves(errors: Errors) -> go.Figure:
 def _label_slopes(figure: go.Figure, labels: list[tuple[float, str, Style]], n: int, col: int) -> None:
     """Each slope beside the end of its curve, nudged apart."""
     xaxis, yaxis = marks.axes(col).values()
-    place = {"xref": xaxis, "yref": yaxis, "xanchor": "left", "xshift": 8}
+    place: dict[str, Any] = {"xref": xaxis, "yref": yaxis, "xanchor": "left", "xshift": 8}
     height = -np.inf
     for wanted, text, style in sorted(labels, key=lambda label: label[0]):
         height = max(wanted, height + _LABEL_GAP)

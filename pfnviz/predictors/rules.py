@@ -7,7 +7,7 @@ from numbers import Integral
 from pfnviz.errors import InputError, real_number
 
 RULES = ("paper", "scaled", "script", "localpfn")
-DEFAULT_PREFACTOR = 10.0  # chosen on draws from the prior, by benchmarks/prefactor.py
+DEFAULT_PREFACTOR = 10.0  # trades error against cost on draws from the prior: see docs/network.md
 
 
 def _ceil(value: float) -> int:

@@ -5,6 +5,7 @@
 f has 16 units with continuous random weights, so no named truth can be drawn.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +16,10 @@ from pfnviz.arrays import Floats, Integers
 VERSION = 1
 _UNITS = 16
 _PILOT_ROWS = 64  # the sample on which f is standardized
-_ACTIVATIONS = (np.cos, np.tanh, lambda a: np.maximum(a, 0), np.sign)
+_ACTIVATIONS: tuple[Callable[[Floats], Floats], ...] = (np.cos, np.tanh, lambda a: np.maximum(a, 0), np.sign)
 _ACTIVATION_SHARES = (0.45, 0.25, 0.2, 0.1)
-_MARGINALS = (  # each maps N(0, 1) to a law with mean near 0 and variance near 1
+# Each maps N(0, 1) to a law with mean near 0 and variance near 1.
+_MARGINALS: tuple[Callable[[Floats], Floats], ...] = (
     lambda z: (ndtr(z) - 0.5) * 12**0.5,  # uniform
     lambda z: (np.exp(0.6 * z) - 1.2) / 0.79,  # skewed
     np.round,  # a few levels
@@ -75,7 +77,7 @@ class ShallowNetworks:
         directions /= np.linalg.norm(directions, axis=1, keepdims=True)
         loadings = rng.normal(size=(tasks, d, _UNITS)) * (np.arange(d) < rank)[:, :, None]
         frequency = _log_uniform(rng, 0.4, 3.5, (tasks, 1, 1)) / np.sqrt(rank[:, :, None])
-        activation = rng.choice(len(_ACTIVATIONS), tasks, p=_ACTIVATION_SHARES)
+        activation = rng.choice(len(_ACTIVATIONS), (tasks,), p=_ACTIVATION_SHARES)
         phases = np.where(
             activation[:, None, None] == 0,
             rng.uniform(0, 2 * np.pi, (tasks, 1, _UNITS)),

@@ -72,6 +72,9 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
         jobs().release(watcher)
         visitor.stopped[slot] = (study, current)
 
+    def resume() -> None:
+        visitor.stopped.pop(slot, None)
+
     @st.fragment(run_every=_REDRAW_SECONDS if running else None)
     def view() -> None:
         if stopped != (slot in visitor.stopped):
@@ -85,7 +88,7 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
         with st.container(horizontal=True, vertical_alignment="center"):
             if stopped:
                 st.progress(current.run.progress, "Stopped. The figures show what was finished.")
-                st.button("Resume", key=f"resume/{slot}", on_click=lambda: visitor.stopped.pop(slot, None))
+                st.button("Resume", key=f"resume/{slot}", on_click=resume)
             elif running:
                 st.progress(current.run.progress, f"Computing: {current.run.progress:.0%}. Results so far are shown.")
                 st.button("Stop", key=f"stop/{slot}", on_click=stop, args=(current,))

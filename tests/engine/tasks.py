@@ -1,0 +1,28 @@
+"""A task for testing the engine."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+CALLS = []
+
+
+@dataclass(frozen=True)
+class Squares:
+    offset: int = 0
+    pause: float = 0.0
+    fail_at: int | None = None
+
+    def __call__(self, indices):
+        if self.fail_at in indices:
+            raise RuntimeError("failed on purpose")
+        time.sleep(self.pause * len(indices))
+        CALLS.extend((self.offset, index) for index in indices)
+        return {"value": np.array(indices) ** 2 + self.offset}
+
+    def seconds(self, count):
+        return float(count)  # so every chunk is one index
+
+
+Squares.__module__ = "pfnviz.testing"  # only the package's own classes get a key

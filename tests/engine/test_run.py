@@ -1,0 +1,76 @@
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pfnviz
+from pfnviz.engine.run import Run, Work
+from pfnviz.engine.store import Store, length
+from pfnviz.studies.bias_variance import BiasVariance
+from tests.engine.tasks import CALLS, Squares
+
+
+@pytest.fixture
+def store(tmp_path):
+    CALLS.clear()
+    return Store(tmp_path)
+
+
+def test_only_new_indices_and_tasks_are_computed(store):
+    Run({"a": Work(Squares(), 3)}, store).finish()
+    CALLS.clear()
+    done = Run({"a": Work(Squares(), 5), "b": Work(Squares(10), 2)}, store).finish()
+    assert sorted(CALLS) == [(0, 3), (0, 4), (10, 0), (10, 1)]
+    assert list(done["a"]["value"]) == [0, 1, 4, 9, 16]
+    fewer = Run({"a": Work(Squares(), 2)}, store)
+    assert fewer.was_stored
+    assert list(fewer.done["a"]["value"]) == [0, 1]
+
+
+def test_tasks_advance_side_by_side(store):
+    Run({"a": Work(Squares(), 3), "b": Work(Squares(10), 3)}, store).finish()
+    assert [index for _, index in CALLS] == [0, 0, 1, 1, 2, 2]
+
+
+def test_a_failure_keeps_what_came_before_it(store):
+    plan = {"a": Work(Squares(fail_at=4), 6)}
+    with pytest.raises(RuntimeError, match="on purpose"):
+        Run(plan, store).finish()
+    assert length(Run(plan, store).done["a"]) == 4
+
+
+def test_an_unwritable_store_gives_one_warning_and_the_result(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.warns(pfnviz.StoreWarning, match="PFNVIZ_CACHE_DIR") as caught:
+        done = Run({"a": Work(Squares(), 4)}, Store(tmp_path / "file" / "store")).finish()
+    assert len(caught) == 1
+    assert list(done["a"]["value"]) == [0, 1, 4, 9]
+
+
+def test_a_killed_run_resumes_to_the_same_table(tmp_path, monkeypatch):
+    settings = {"predictors": "window", "sizes": [4000], "datasets": 600}
+    process = subprocess.Popen([sys.executable, "-c", f"import pfnviz; pfnviz.bias_variance(**{settings})"])
+
+    def stored():
+        return length(Run(BiasVariance(**settings).plan(), Store.from_environment()).done["window", 4000])
+
+    while process.poll() is None and not stored():
+        time.sleep(0.01)
+    process.kill()
+    process.wait()
+    assert 0 < stored() < 600
+    resumed = pfnviz.bias_variance(**settings).table
+    monkeypatch.setenv("PFNVIZ_CACHE_DIR", str(tmp_path / "empty"))
+    pd.testing.assert_frame_equal(resumed, pfnviz.bias_variance(**settings).table, check_exact=True)
+
+
+def test_the_worker_count_changes_nothing():
+    truth = pfnviz.Truth(lambda x: 1 / (1 + np.exp(-x[:, 0])), d=2)  # has no key, so both runs compute
+    one, two = (
+        pfnviz.bias_variance(["pfn", "knn"], truth, sizes=[20, 80], datasets=12, test_points=9, workers=workers).table
+        for workers in (1, 2)
+    )
+    pd.testing.assert_frame_equal(one, two, rtol=1e-4, atol=1e-8)

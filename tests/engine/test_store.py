@@ -1,0 +1,104 @@
+import errno
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pfnviz import InputError, StoreWarning
+from pfnviz.engine.store import Store, length
+
+
+def rows(count):
+    return {"value": np.arange(count, dtype=float)}
+
+
+def test_the_longest_entry_wins_across_writes_and_layers(tmp_path):
+    shipped = Store(tmp_path / "shipped", shipped=None)
+    shipped.write("k", rows(5))
+    store = Store(tmp_path / "own", shipped=shipped.folder)
+    for written, expected in ((3, 5), (9, 9), (7, 9)):
+        store.write("k", rows(written))
+        np.testing.assert_array_equal(store.read("k")["value"], np.arange(expected))
+    assert length(shipped.read("k")) == 5
+
+
+def test_damage_never_gives_wrong_numbers(tmp_path):
+    store = Store(tmp_path)
+    store.write("k", rows(100))
+    (path,) = tmp_path.glob("*.npz")
+    whole = path.read_bytes()
+
+    @given(st.integers(0, len(whole) - 1), st.booleans())
+    def check(position, truncate):
+        rest = b"" if truncate else bytes([whole[position] ^ 0x55]) + whole[position + 1 :]
+        path.write_bytes(whole[:position] + rest)
+        assert {name: list(values) for name, values in store.read("k").items()} in ({}, {"value": list(range(100))})
+        store.write("k", rows(100))
+        assert length(store.read("k")) == 100
+
+    check()
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"_format": 1, "_key": "k", "value": np.array([{}], dtype=object)},
+        {"_format": 1, "_key": "another", "value": np.zeros(3)},
+        {"_format": 2, "_key": "k", "value": np.zeros(3)},
+    ],
+    ids=["pickle", "misplaced", "later format"],
+)
+def test_foreign_entries_are_not_read(tmp_path, entry):
+    np.savez(tmp_path / "k.v1.npz", **entry)
+    assert Store(tmp_path).read("k") == {}
+
+
+def test_the_least_recently_used_entries_make_room(tmp_path):
+    store = Store(tmp_path, max_bytes=30_000)
+    for age, name in enumerate("abc"):
+        store.write(name, rows(1000))
+        os.utime(tmp_path / f"{name}.v1.npz", (age, age))
+    store.read("a")
+    store.write("d", rows(1000))
+    assert [name for name in "abcd" if store.read(name)] == ["a", "c", "d"]
+    with pytest.warns(StoreWarning, match="larger than"):
+        store.write("e", rows(10_000))
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 30_000
+
+
+def test_a_full_disk_warns_and_keeps_the_old_entry(tmp_path, monkeypatch):
+    def fill(file, **_):
+        file.write(b"PK")
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    store = Store(tmp_path)
+    store.write("k", rows(3))
+    monkeypatch.setattr(np, "savez", fill)
+    with pytest.warns(StoreWarning, match="No space left"):
+        store.write("k", rows(9))
+    assert length(store.read("k")) == 3
+
+
+def test_several_processes_write_at_once(tmp_path):
+    script = """
+import sys, pathlib, numpy as np
+from pfnviz.engine.store import Store
+store = Store(pathlib.Path(sys.argv[1]))
+for count in range(int(sys.argv[2]), 150, 3):
+    assert store.write("k", {"value": np.arange(count)}) is None
+    seen = store.read("k")["value"]
+    assert len(seen) >= count and (seen == np.arange(len(seen))).all()
+"""
+    writers = [subprocess.Popen([sys.executable, "-c", script, tmp_path, str(start)]) for start in (1, 2, 3)]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    assert length(Store(tmp_path).read("k")) == 149
+
+
+def test_a_bad_bound_is_named(monkeypatch):
+    monkeypatch.setenv("PFNVIZ_CACHE_MB", "lots")
+    with pytest.raises(InputError, match="PFNVIZ_CACHE_MB"):
+        Store.from_environment()

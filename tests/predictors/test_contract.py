@@ -1,0 +1,82 @@
+"""What every predictor promises."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from pfnviz.predictors import as_predictor
+from pfnviz.predictors.base import Context
+from tests.predictors.examples import SPECS
+
+
+def label_mean(x, y, query):
+    return np.full(len(query), y.mean())
+
+
+@pytest.fixture(params=[*SPECS, "localized(pfn, k=500)", "knn(k=500)", LogisticRegression(), label_mean], ids=str)
+def predictor(request):
+    return as_predictor(request.param)
+
+
+def problem(predictor, n=30, classes=2):
+    rng, d = np.random.default_rng(n), min(3, predictor.limits.features or 3)
+    x, y = rng.normal(size=(3, n, d)), rng.integers(classes, size=(3, n))
+    return Context(x, y, classes, np.arange(3)), rng.normal(size=(3, 5, d))
+
+
+def assert_probabilities(answer, classes=2):
+    assert answer.shape == (3, 5, classes)
+    assert (answer >= 0).all()
+    np.testing.assert_allclose(answer.sum(-1), 1, atol=1e-6)
+
+
+@pytest.mark.parametrize("n", [0, 1, 2, 30])
+def test_probabilities_at_any_size(predictor, n):
+    assert_probabilities(predictor.predict(*problem(predictor, n)))
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_one_class_is_favoured(predictor, label):
+    context, query = problem(predictor)
+    answer = predictor.predict(replace(context, y=np.full_like(context.y, label)), query)
+    assert_probabilities(answer)
+    assert answer[..., label].mean() >= 0.5
+
+
+def test_more_classes_work_or_are_refused(predictor):
+    if predictor.limits.classes == 2 or predictor.title == "label_mean":
+        with pytest.raises(ValueError, match=r"at most 2 classes|returned shape"):
+            predictor.predict(*problem(predictor, classes=3))
+    else:
+        assert_probabilities(predictor.predict(*problem(predictor, classes=3)), 3)
+
+
+@pytest.mark.parametrize("tied", [False, True])
+def test_row_order_is_irrelevant_where_symmetry_is_declared(predictor, tied):
+    if not predictor.symmetric:
+        pytest.skip("declares no symmetry")
+    context, query = problem(predictor)
+    if tied:
+        context, query = replace(context, x=context.x.round()), query.round()
+    order = np.random.default_rng(0).permutation(context.n)
+    shuffled = replace(context, x=context.x[:, order], y=context.y[:, order])
+    np.testing.assert_allclose(predictor.predict(shuffled, query), predictor.predict(context, query), atol=1e-5)
+
+
+def test_other_queries_and_data_sets_are_irrelevant(predictor):
+    context, query = problem(predictor)
+    alone = predictor.predict(Context(context.x[1:2], context.y[1:2], 2, context.seeds[1:2]), query[1:2, 3:4])
+    np.testing.assert_allclose(alone[0, 0], predictor.predict(context, query)[1, 3], atol=1e-5)
+
+
+def test_inputs_and_global_randomness_are_left_alone(predictor):
+    import torch
+
+    context, query = problem(predictor)
+    for array in (context.x, context.y, query):
+        array.flags.writeable = False
+    before = torch.get_rng_state()
+    np.testing.assert_array_equal(predictor.predict(context, query), predictor.predict(context, query))
+    assert torch.equal(before, torch.get_rng_state())

@@ -1,0 +1,55 @@
+"""A change of results must come with a change of version, or the store would serve stale numbers.
+
+Each case is recorded under its store key, which holds the versions. `python -m tests.test_fingerprints`
+records the cases whose key is new, and never rewrites a recorded one.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pfnviz.engine.keys import key
+from pfnviz.predictors import as_predictor
+from pfnviz.studies import STUDIES
+from pfnviz.studies.predictions import Predictions
+from pfnviz.truths import TRUTHS, as_truth
+from tests.predictors.examples import SPECS
+
+RECORD = Path(__file__).parent / "data" / "fingerprints.json"
+
+
+def cases():
+    specs = [*SPECS, "knn(k=scaled)", "knn(k=script)", "knn(k=localpfn)"]
+    for spec in specs:
+        predictor = as_predictor(spec)
+        d = min(3, predictor.limits.features or 3)
+        yield spec, Predictions(predictor, as_truth(f"sine(d={d})"), 600 if "knn" in spec else 40, 5, 0)
+    for name in TRUTHS.entries:
+        for features in ("gaussian", "bounded"):
+            yield (
+                f"{name}, {features}",
+                Predictions(as_predictor("knn"), TRUTHS.create(name, features=features), 999, 5, 0),
+            )
+    tasks = [work.task for name in STUDIES.entries for work in STUDIES.load(name)().plan().values()]
+    yield from {type(task).__name__: task for task in sorted(tasks, key=lambda task: -task.seconds(1))}.items()
+
+
+def fingerprint(task):
+    arrays = [np.nan_to_num(values.astype(float)).ravel() for _, values in sorted(task(range(2)).items())]
+    return [round(float(values @ np.cos(np.arange(len(values))) / len(values) ** 0.5), 7) for values in arrays]
+
+
+@pytest.mark.parametrize(("name", "task"), cases(), ids=[name for name, _ in cases()])
+def test_results_have_not_changed_under_the_same_version(name, task):
+    recorded = json.loads(RECORD.read_text()).get(f"{name} {key(task)}")
+    assert recorded, "a new key: run `python -m tests.test_fingerprints`"
+    assert fingerprint(task) == pytest.approx(recorded, abs=3e-5), "raise the `version` of what changed"
+
+
+if __name__ == "__main__":
+    old = json.loads(RECORD.read_text()) if RECORD.exists() else {}
+    tasks = {f"{name} {key(task)}": task for name, task in cases()}
+    lines = [f"  {json.dumps(name)}: {json.dumps(old.get(name) or fingerprint(task))}" for name, task in tasks.items()]
+    RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n")
