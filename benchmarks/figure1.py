@@ -1,18 +1,22 @@
-"""The bundled network's figures in docs/network.md. Run it with `python -m benchmarks.figure1`."""
+"""The bundled network's figures in docs/network.md, from the stored results: `python -m benchmarks.figure1`."""
 
-import pfnviz
+import numpy as np
+
+from pfnviz.engine.run import Run
+from pfnviz.engine.store import Store
+from pfnviz.exports import to_text
 from pfnviz.studies.bias_variance import BiasVariance
 from pfnviz.studies.estimates import combine
 
 
 def main() -> None:
-    print("At n = 1000, on 4000 test points:")
-    print(pfnviz.bias_variance(["pfn", "constant"], sizes=1000, datasets=100, test_points=4000, workers=2))
-    result = pfnviz.run("bias_variance")
-    print("\nThe full protocol:", result, result.tables["slopes"], *result.findings, sep="\n")
-    plain, _, scaled = BiasVariance.predictors
-    bias2 = result._outcome.paired("bias2", [(scaled, 4000), (plain, 4000)])  # type: ignore[attr-defined]
-    print(f"Squared bias at n = 4000, scaled rule over plain: {combine(lambda a, b: a / b, *bias2):.3f}")
+    for study in BiasVariance.presets():
+        errors = study.summarize(Run(study.plan(), Store.from_environment()).finish())
+        assert errors is not None
+        print(f"{study.datasets} data sets, {study.test_points} test points")
+        print(to_text(errors.table), to_text(errors.slopes), *errors.findings, sep="\n")
+        ratio = combine(np.divide, *errors.paired("bias2", [("localized(pfn, k=scaled)", 4000), ("pfn", 4000)]))
+        print(f"Squared bias at n = 4000, scaled rule over plain: {ratio:.2f}\n")
 
 
 if __name__ == "__main__":

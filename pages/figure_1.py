@@ -22,7 +22,7 @@ def draw(errors: Errors) -> None:
     fewest, most = errors.table.datasets.min(), errors.table.datasets.max()
     count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     heading = f"**3. Averaged over {test_points:,} test points,** from {count} data sets, with 95% bands"
-    blocks.chart(errors, "curves", heading, data=errors.table)
+    blocks.chart(errors, "curves", heading, data=errors.table, height=330)
     blocks.findings(errors)
 
 
@@ -38,7 +38,7 @@ with more:
         "Data sets", "datasets", BiasVariance.datasets, [3, 10, 25, 50, 100, 250, 500, 1000, 2000]
     )
     test_points = controls.ladder(
-        "Test points", "test_points", BiasVariance.test_points, [1, 10, 25, 50, 100, 400, 1000]
+        "Test points", "test_points", BiasVariance.test_points, [1, 10, 25, 50, 100, 400, 1000, 4000]
     )
     seed = controls.seed()
 specs = {"plain": predictor} | {str(k): pickers.localized(predictor, k, prefactor) for k in rules}
@@ -79,7 +79,12 @@ blocks.try_this(
             "predictor": "window(bandwidth=2)",
             "k": "",
         },
-        "Hold k at 50: what happens to the variance?": {"k": 50, "datasets": 50, "show": 50},
+        "4,000 test points: a few remote ones carry much of the bias": {
+            "test_points": 4000,
+            "datasets": 20,
+            "sizes": "100,250,500,1000,4000",
+            "k": "scaled",
+        },
         "Rings in two dimensions": {"truth": "rings(d=2)", "k": "paper", "datasets": 25},
     }
 )

@@ -8,7 +8,10 @@ from pfnviz.ui.sitemap import GROUPS
 
 
 def draw(errors: Errors) -> None:
-    heading = "**Error against n** for a pre-trained transformer, plain and localized, on the paper's sine model"
+    heading = (
+        "**A pre-trained transformer, plain and localized,** on the paper's sine model: "
+        f"{errors.study.datasets} data sets, {errors.study.test_points:,} test points, 95% bands"
+    )
     blocks.chart(errors, "curves", heading, data=errors.table)
 
 
@@ -18,7 +21,7 @@ st.markdown(
     "Nagler's thesis: more rows shrink its **variance**, because each row counts for less. Its **bias** can vanish "
     "only if it comes to ignore rows far from the query, and attention does not do that by itself."
 )
-live.show(BiasVariance(predictors=("pfn", "localized(pfn, k=scaled)")), draw)
+live.show(BiasVariance.many_points(), draw)
 
 for group, entries in GROUPS.items():
     st.header(group, anchor=False)

@@ -48,7 +48,7 @@ blocks.statement(
 blocks.try_this(
     {
         "Keep 10 neighbours: the fit follows the noise": {"k": 10},
-        "Make the truth wiggle faster": {"truth": "sine(d=1, frequency=9)", "k": 100},
+        "A slow truth: is there anything left to gain?": {"truth": "sine(d=1, frequency=2)"},
         "Rings in two dimensions": {"truth": "rings(d=2)"},
     }
 )

@@ -84,7 +84,7 @@ class Registry(Generic[T]):
         if name is None or not is_dataclass(item):
             return str(item)
         arguments = []
-        for field in fields(item):
+        for field in sorted(fields(item), key=lambda field: field.metadata != NESTED):
             value = getattr(item, field.name)
             if field.metadata == NESTED:
                 arguments.append(self.spec(value))

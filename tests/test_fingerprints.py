@@ -41,7 +41,7 @@ def fingerprint(task):
     return [round(float(values @ np.cos(np.arange(len(values))) / len(values) ** 0.5), 7) for values in arrays]
 
 
-@pytest.mark.parametrize(("name", "task"), cases(), ids=[name for name, _ in cases()])
+@pytest.mark.parametrize(("name", "task"), list(cases()), ids=[name for name, _ in cases()])
 def test_results_have_not_changed_under_the_same_version(name, task):
     recorded = json.loads(RECORD.read_text()).get(f"{name} {key(task)}")
     assert recorded, "a new key: run `python -m tests.test_fingerprints`"

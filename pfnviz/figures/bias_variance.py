@@ -13,7 +13,7 @@ from pfnviz.studies.bias_variance import QUANTITIES, Errors
 from pfnviz.studies.estimates import margin
 
 _RANGE = (4e-4, 0.25)
-_LABEL_GAP = 0.15  # in decades
+_LABEL_GAP = 0.19  # in decades
 _MAX_DOTS = 400  # test points drawn in a single fit
 
 
@@ -81,7 +81,7 @@ def fits(errors: Errors, *, predictor: str | None = None, n: int | None = None) 
     style, truth = _styles(errors)[name], errors.study.p0
     single = errors.single_fits(name, n).query(f"point < {_MAX_DOTS}")
     points = errors.by_point(name, n).iloc[:_MAX_DOTS].sort_values("index")
-    figure = theme.panels("", height=215)
+    figure = theme.panels("", height=195)
     marks.line(figure, *truth.profile(points["index"].min(), points["index"].max()), theme.TRUTH, width=2)
     few = replace(style, name=f"{single.dataset.nunique()} single fits")
     marks.dots(figure, single["index"], single.p1, few, size=4, opacity=0.35)
@@ -94,7 +94,7 @@ def fits(errors: Errors, *, predictor: str | None = None, n: int | None = None) 
 def points(errors: Errors, *, predictor: str | None = None, n: int | None = None) -> go.Figure:
     """Squared bias and variance at each test point. The curves are the averages of these."""
     name, n = _cell(errors, predictor, n)
-    style, rows, figure = _styles(errors)[name], errors.by_point(name, n), theme.panels("", height=215)
+    style, rows, figure = _styles(errors)[name], errors.by_point(name, n), theme.panels("", height=195)
     for quantity, look in (("variance", Style("", symbol="circle-open")), ("bias2", style)):
         half_width = margin(rows[f"{quantity}_se"], len(errors.predictions[name, n]))
         bars = {"array": half_width, "color": look.faded(0.5), "width": 0, "thickness": 1}

@@ -40,7 +40,7 @@ def _curves(surfaces: Surfaces, styles: dict[str, Style]) -> go.Figure:
 def _maps(surfaces: Surfaces, styles: dict[str, Style]) -> go.Figure:
     titles = {"p0": "Truth, and the query's neighbours", "plain": styles["plain"].name}
     titles["localized"] = f"Localized, {surfaces.study.localized.rule_title}"
-    figure = theme.panels(*titles.values(), height=400, gap=0.04)
+    figure = theme.panels(*titles.values(), height=360, gap=0.02)
     near, (query,) = surfaces.rows[surfaces.rows.neighbour], surfaces.study.point
     angle = np.linspace(0, 2 * np.pi, 121)
     circle = query[:, None] + near.distance.max() * np.array([np.cos(angle), np.sin(angle)])
@@ -53,7 +53,7 @@ def _maps(surfaces: Surfaces, styles: dict[str, Style]) -> go.Figure:
         rows = near[near.y == label]
         dot = {"color": fill, "size": 5, "line": {"color": theme.GREY, "width": 1}}
         marks.dots(figure, rows.x1, rows.x2, Style(f"Neighbour with y = {label}"), marker=dot)
-    star = {"symbol": "star", "size": 15, "color": "#f0e442", "line": {"color": _INK, "width": 1}}
+    star = {"symbol": "star", "size": 12, "color": "#f0e442", "line": {"color": _INK, "width": 1}}
     for col in (1, 2, 3):
         marks.dots(figure, query[:1], query[1:], Style("Query"), col, marker=star)
     return figure

@@ -77,7 +77,8 @@ def probability_map(figure: go.Figure, axis: ArrayLike, p1: ArrayLike, name: str
     reach = [axis[0], axis[-1]]
     common = {"range": reach, "constrain": "domain", "showgrid": False, "col": col}
     figure.update_xaxes(title_text="x₁", **common)
-    figure.update_yaxes(title_text="x₂" if col == 1 else None, scaleanchor=axes(col)["xaxis"], **common)
+    labels = {"title_text": "x₂"} if col == 1 else {"showticklabels": False}
+    figure.update_yaxes(scaleanchor=axes(col)["xaxis"], constraintoward="top", **labels, **common)
 
 
 def note(figure: go.Figure, text: str, x: float, y: float, col: int = 1, **options: Any) -> None:

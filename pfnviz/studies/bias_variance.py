@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,16 @@ class BiasVariance(Study):
     sizes: Any = (50, 100, 250, 500, 1000, 2000, 4000)
     datasets: int = 500
     test_points: Any = 100
+
+    @classmethod
+    def many_points(cls) -> Self:
+        """Few data sets and many test points: rare, remote points carry much of the bias, and 100 may miss them."""
+        predictors = ("pfn", "localized(pfn, k=scaled)")
+        return cls(predictors=predictors, sizes=(100, 250, 500, 1000, 4000), datasets=20, test_points=4000)
+
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        return [cls(), cls.many_points()]
 
     @cached_property
     def models(self) -> dict[str, Predictor]:

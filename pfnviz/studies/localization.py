@@ -58,7 +58,7 @@ class Surface:
 @dataclass(frozen=True, kw_only=True)
 class Localization(Study):
     predictor: Any = "pfn"
-    truth: Any = "sine(d=1, frequency=4)"
+    truth: Any = "sine(d=1, frequency=8)"
     n: int = 1000
     k: int | str = "paper"
     prefactor: float = DEFAULT_PREFACTOR
@@ -66,7 +66,7 @@ class Localization(Study):
 
     @classmethod
     def presets(cls) -> Sequence[Self]:
-        return [cls(), cls(truth="sine(d=2, frequency=4)"), cls(truth="rings(d=2)")]
+        return [cls(), cls(truth="sine(d=2, frequency=8)"), cls(truth="rings(d=2)")]
 
     @cached_property
     def p0(self) -> TruthModel:

@@ -10,7 +10,7 @@ from pfnviz.figures import figures_of
 from pfnviz.figures.data import figure_data
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Outcome
-from pfnviz.ui import address, site, snippets
+from pfnviz.ui import address, live, site, snippets
 from pfnviz.ui.sitemap import ENTRIES
 from pfnviz.ui.text import literal
 
@@ -20,17 +20,27 @@ def question() -> None:
     st.title(ENTRIES[address.page()].question, anchor=False)
 
 
-def chart(outcome: Outcome, name: str, heading: str, *, data: pd.DataFrame | None = None, **options: Any) -> None:
+def chart(
+    outcome: Outcome,
+    name: str,
+    heading: str,
+    *,
+    data: pd.DataFrame | None = None,
+    height: int | None = None,
+    **options: Any,
+) -> None:
     """The outcome's figure of that `name` under a Markdown `heading`, with its SVG, CSV and Python.
 
     The CSV holds `data`, or else what the figure draws.
     """
     study = outcome.study
     figure = figures_of(study)[name](outcome, **options)
+    if height:
+        figure.update_layout(height=height)
     stem = f"{STUDIES.name(study)}-{name}"
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            st.markdown(heading, width="stretch")
+            st.markdown(f"{heading} &nbsp; :small[:gray-badge[{live.status()}]]", width="stretch")
             with st.popover("Export", type="tertiary", key=f"export/{stem}"):
                 st.download_button(
                     "Data as CSV", lambda: exports.to_csv(figure_data(figure) if data is None else data),

@@ -24,6 +24,7 @@ class _Visitor:
     name: str = field(default_factory=lambda: uuid4().hex)
     slots: int = 0  # how many studies the page has shown in this run
     most_slots: int = 0
+    status: str = ""
     stopped: dict[int, tuple[Study, Job]] = field(default_factory=dict)
 
 
@@ -34,6 +35,11 @@ def jobs() -> Jobs:
 
 def _visitor() -> _Visitor:
     return st.session_state.setdefault("visitor", _Visitor())
+
+
+def status() -> str:
+    """Where the outcome that is being drawn came from."""
+    return _visitor().status
 
 
 @contextmanager
@@ -85,17 +91,13 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
         if current.error:
             st.error(literal(f"The computation stopped: {current.error}"))
             return
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if stopped:
-                st.progress(current.run.progress, "Stopped. The figures show what was finished.")
-                st.button("Resume", key=f"resume/{slot}", on_click=resume)
-            elif running:
-                st.progress(current.run.progress, f"Computing: {current.run.progress:.0%}. Results so far are shown.")
-                st.button("Stop", key=f"stop/{slot}", on_click=stop, args=(current,))
-            elif current.run.was_stored:
-                st.badge("Stored result", icon=":material/database:", color="gray")
-            else:
-                st.badge("Computed live", icon=":material/bolt:", color="gray")
+        visitor.status = "stored" if current.run.was_stored else "computed live" if current.run.finished else "partial"
+        if stopped or running:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                share = current.run.progress
+                st.progress(share, f"{'Stopped at' if stopped else 'Computing:'} {share:.0%}")
+                label, action = ("Resume", resume) if stopped else ("Stop", lambda: stop(current))
+                st.button(label, key=f"{label}/{slot}", on_click=action)
         if outcome := study.summarize(dict(current.run.done)):
             draw(outcome)
         else:

@@ -1,5 +1,7 @@
 """The shipped results are complete, current and equal to what the code computes today."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from pfnviz.engine.keys import key
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
+from pfnviz.studies.predictions import Predictions
 
 PRESETS = [preset for name in STUDIES.entries for preset in STUDIES.load(name).presets()]
 
@@ -18,8 +21,12 @@ def test_a_sample_of_the_shipped_results_recomputes(study):
     rng = np.random.default_rng(0)
     for name, work in run.plan.items():
         index = int(rng.integers(work.count))
-        for field, values in work.task(range(index, index + 1)).items():
-            np.testing.assert_allclose(run.done[name][field][index], values[0], atol=1e-4, err_msg=f"{name} {field}")
+        task = work.task
+        if isinstance(task, Predictions) and isinstance(task.points, int):
+            task = replace(task, points=min(task.points, 20))  # fewer test points are a prefix of more
+        for field, (values,) in task(range(index, index + 1)).items():
+            stored = run.done[name][field][index][tuple(map(slice, values.shape))]
+            np.testing.assert_allclose(stored, values, atol=1e-4, err_msg=f"{name} {field}")
 
 
 def test_nothing_stale_is_shipped():

@@ -1,0 +1,57 @@
+"""A real server on loopback, and real Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def serving(command, folder, **environment):
+    """Run `command serve` in `folder`, and yield its address once it answers."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    environment = (
+        os.environ | {"PFNVIZ_CACHE_DIR": str(folder / "cache"), "STREAMLIT_SERVER_HEADLESS": "1"} | environment
+    )
+    server = subprocess.Popen([*command, "serve", "--port", str(port)], cwd=folder, env=environment)
+    try:
+        deadline = time.monotonic() + 60
+        while True:
+            with suppress(OSError), urllib.request.urlopen(f"http://127.0.0.1:{port}/_stcore/health", timeout=5):
+                break
+            assert server.poll() is None, "the server ended"
+            assert time.monotonic() < deadline, "the server did not answer"
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextmanager
+def chromium():
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    path = os.environ.get("PFNVIZ_TEST_BROWSER") or next(filter(None, found), None)
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("install Chromium, or set PFNVIZ_TEST_BROWSER")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+def wait_for_figures(page):
+    """Until the page has run to its end and drawn finished figures."""
+    expect(page.locator(".js-plotly-plot .cartesianlayer").first).to_be_attached()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    expect(page.get_by_test_id("stException")).to_have_count(0)

@@ -1,0 +1,100 @@
+"""The dashboard as users get it: installed from a wheel, started elsewhere, and driven in Chromium."""
+
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import pfnviz
+from pfnviz.ui.sitemap import ENTRIES
+from tests.browser.harness import chromium, serving, wait_for_figures
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT], check=True)
+    (wheel,) = folder.glob("*.whl")
+    assert wheel.stat().st_size < 30e6
+    site = folder / "site"
+    subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, wheel], check=True)
+    with serving([site / "bin" / "pfnviz"], folder, PYTHONPATH=str(site)) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, url):
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.on("websocket", lambda socket: requested.append(socket.url))
+    yield page
+    page.close()
+    assert {urlsplit(address).netloc for address in requested} - {""} == {urlsplit(url).netloc}
+
+
+def test_every_page_opens_by_its_own_link_with_a_figure_above_the_fold(page, url):
+    for address, entry in reversed(ENTRIES.items()):  # so the server's first visit is a deep link
+        page.goto(url if address == "home" else f"{url}/{address}")
+        wait_for_figures(page)
+        expect(page).to_have_title(f"{entry.title} · pfnviz")
+        expect(page.get_by_test_id("stAlert")).to_have_count(0)
+        expect(page.locator(".katex-error")).to_have_count(0)
+        box = page.locator(".js-plotly-plot").first.bounding_box()
+        assert box["y"] + box["height"] <= 768, address
+
+
+def test_a_new_truth_streams_in_and_can_be_stopped(page, url):
+    page.goto(f"{url}/figure-1")
+    wait_for_figures(page)
+    page.get_by_role("combobox", name="Truth").click()
+    page.get_by_role("option", name="rings").click()
+    expect(page).to_have_url(f"{url}/figure-1?truth=rings%28d%3D5%29")
+    expect(page.get_by_text("distance from the origin").first).to_be_visible()
+    expect(page.get_by_text("partial").first).to_be_visible()
+    page.get_by_role("button", name="Stop", exact=True).last.click()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
+
+
+def test_a_link_sets_the_controls_and_the_exports_hold_the_result(page, url):
+    page.goto(f"{url}/figure-1")
+    page.get_by_role("link", name="A fixed window").click()
+    expect(page.get_by_text("Window 2: at n = 4,000")).to_be_visible()
+    wait_for_figures(page)
+    page.locator(".js-plotly-plot").last.hover()
+    with page.expect_download() as svg:
+        page.locator(".modebar-btn[data-title^='Download']").last.click()
+    assert svg.value.path().read_text().startswith("<svg")
+    page.get_by_role("button", name="Export").last.click()
+    with page.expect_download() as csv:
+        page.get_by_role("button", name="Data as CSV").click()
+    expected = pfnviz.bias_variance("window(bandwidth=2)").table.assign(format_version=1)
+    pd.testing.assert_frame_equal(pd.read_csv(csv.value.path()), expected)
+
+
+def test_a_bad_link_is_explained_in_plain_text(page, url):
+    page.goto(f"{url}/localization?n=![image](/absent.png)")
+    wait_for_figures(page)
+    expect(page.get_by_test_id("stAlert")).to_contain_text("not '![image](/absent.png)'")
+    expect(page.get_by_test_id("stAlert").locator("img")).to_have_count(0)
+
+
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="reads Linux's socket table")
+def test_the_server_listens_on_loopback_only(url):
+    tables = [path for name in ("tcp", "tcp6") if (path := Path("/proc/net") / name).exists()]
+    sockets = [line.split() for table in tables for line in table.read_text().splitlines()[1:]]
+    port = f"{urlsplit(url).port:04X}"
+    assert [row[1] for row in sockets if row[3] == "0A" and row[1].endswith(f":{port}")] == [f"0100007F:{port}"]

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+import pfnviz
+from pfnviz.figures import marks, theme
+from pfnviz.figures.data import figure_data
+
+
+def test_an_estimate_that_may_be_zero_is_drawn_as_an_upper_bound():
+    figure = theme.panels("")
+    marks.log_curve(figure, [1, 2, 3, 4], [0.5, 0.4, 0.05, -0.02], [0.1] * 4, theme.Style("a"))
+    drawn = figure_data(figure).groupby("role")[["x", "y"]]
+    assert drawn.get_group("value").to_numpy().tolist() == [[1, 0.5], [2, 0.4]]
+    np.testing.assert_allclose(drawn.get_group("upper bound"), [[3, 0.15], [4, 0.1]])
+
+
+def test_names_stay_text_and_colours_follow_the_predictor():
+    first, second = (
+        pfnviz.bias_variance(models, sizes=[20, 40], datasets=5).figure()
+        for models in ({"<b>w</b>": "window(3)", "n": "knn"}, {"n": "knn", "<b>w</b>": "window(3)"})
+    )
+    colours = [{t.name: t.line.color for t in figure.data if t.mode == "lines+markers"} for figure in (first, second)]
+    assert colours[0] == colours[1]
+    assert set(colours[0]) == {"&lt;b&gt;w&lt;/b&gt;", "n"}
+    assert len(set(colours[0].values())) == 2
+
+
+def test_the_axes_hold_still_and_grow_only_to_fit_the_data():
+    ranges = [
+        pfnviz.bias_variance(spec, sizes=n, datasets=10).figure().layout.yaxis2.range
+        for spec, n in (("knn(k=5)", 50), ("knn(k=50)", 500), ("window(99)", 20_000))
+    ]
+    assert ranges[0] == ranges[1]
+    assert ranges[2][0] < np.log10(0.25 / 20_000) < ranges[0][0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"name": "pie"}, "curves, fits"), ({"name": "fits", "n": 7}, "n = 7"), ({"n": 5}, "no option")],
+)
+def test_a_bad_request_is_named(arguments, message):
+    with pytest.raises(pfnviz.InputError, match=message):
+        pfnviz.bias_variance("constant", sizes=5, datasets=3).figure(**arguments)

@@ -1,0 +1,107 @@
+"""What holds for every page in the site map."""
+
+from urllib.parse import parse_qsl
+
+import pytest
+
+from pfnviz.engine.run import Run
+from pfnviz.engine.store import Store
+from pfnviz.ui import live, snippets
+from pfnviz.ui.sitemap import ENTRIES
+from tests.pages.harness import ROOT, complaints, figures, go, visit
+
+every_page = pytest.mark.parametrize("address", ENTRIES)
+
+
+@pytest.fixture
+def no_work(monkeypatch):
+    """Pages build their studies and draw what is stored, but start nothing."""
+    monkeypatch.setattr(Run, "steps", lambda self: (None for _ in ()))
+
+
+def test_the_site_map_lists_every_script():
+    assert {path.stem.replace("_", "-") for path in (ROOT / "pages").glob("*.py")} == set(ENTRIES)
+
+
+@every_page
+def test_it_opens_on_a_question_and_stored_figures(address, no_work):
+    app = visit(address)
+    assert not complaints(app)
+    assert app.title[0].value.endswith("?")
+    badges = [text.value for text in app.markdown if "gray-badge" in text.value]
+    assert len(badges) == len(figures(app)) > 0
+    assert all("[stored]" in badge for badge in badges)
+
+
+@every_page
+def test_each_snippet_makes_its_figure(address, no_work, monkeypatch):
+    shown = []
+    monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: shown.append(figure))
+    app = visit(address)
+    for code in app.code:
+        exec(code.value, {})
+    assert [[trace.name for trace in figure.data] for figure in shown] == [
+        [trace["name"] for trace in figure["data"]] for figure in figures(app)
+    ]
+
+
+def ends(widget):
+    match widget.type:
+        case "slider" | "number_input":
+            return [type(widget.value)(end) for end in (widget.min, widget.max)]
+        case "select_slider":
+            return [int(widget.options[0]), int(widget.options[-1])]
+        case "multiselect":
+            return [widget.options[:1], widget.options[-5:]]
+        case "radio":
+            return [type(widget.value)(option) for option in widget.options]
+    return []
+
+
+@every_page
+def test_every_control_goes_to_both_ends(address, no_work):
+    app = visit(address)
+    kinds = ("slider", "number_input", "select_slider", "multiselect", "radio", "selectbox")
+    for kind, key in [(widget.type, widget.key) for name in kinds for widget in getattr(app, name)]:
+        widget = getattr(go(app, address), kind)(key=key)
+        for end in (0, len(widget.options) - 1) if kind == "selectbox" else ends(widget):
+            widget = getattr(app, kind)(key=key)
+            (widget.select_index if kind == "selectbox" else widget.set_value)(end).run()
+            assert [text for text in complaints(app) if "the dashboard's limit" not in text] == [], (key, end)
+            assert kind == "selectbox" or getattr(app, kind)(key=key).value == end
+
+
+@every_page
+def test_every_link_is_accepted(address, no_work):
+    app = visit(address)
+    links = [link.proto for link in app.get("page_link")]
+    assert len(links) >= 2
+    for link in links:
+        assert not complaints(go(app, link.page or "home", **dict(parse_qsl(link.query_string, True)))), link.label
+
+
+@every_page
+def test_nonsense_in_any_parameter_gets_a_notice(address, no_work):
+    app = visit(address)
+    names = [*app.session_state["visit"].known, "unheard_of"]
+    for nonsense in ("![x](y)", "-1e999"):
+        notices = complaints(go(app, address, **dict.fromkeys(names, nonsense)))
+        assert len(notices) == len(app.warning) == len(names)
+        assert all("![" not in notice.value for notice in app.warning)
+        assert figures(app)
+
+
+@every_page
+def test_the_command_for_a_study_computes_the_same_work(address, no_work, monkeypatch):
+    import shlex
+
+    from pfnviz.cli import main
+
+    studies, asked = [], []
+    monkeypatch.setattr(live, "show", lambda study, *_, **__: studies.append(study))
+    visit(address)
+    monkeypatch.setattr("pfnviz.cli.studies._print", lambda name, settings, _: asked.append(settings))
+    for study in studies:
+        assert main(shlex.split(snippets.command(study))[1:]) == 0
+        keys = (Run(each.plan(), Store.from_environment())._keys for each in (study, type(study)(**asked[-1])))
+        assert next(keys) == next(keys)

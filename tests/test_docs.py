@@ -1,0 +1,40 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from pfnviz.predictors import PREDICTORS
+from pfnviz.studies import STUDIES
+from pfnviz.truths import TRUTHS
+from pfnviz.ui.sitemap import ENTRIES
+
+ROOT = Path(__file__).parents[1]
+DOCS = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+EXAMPLES = [code for text in DOCS.values() for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL)]
+
+
+@pytest.mark.parametrize("code", EXAMPLES, ids=range(len(EXAMPLES)))
+def test_an_example_runs_and_gives_something(code, capsys):
+    names = {}
+    exec(code, names)
+    assert capsys.readouterr().out or len(names["result"].table)
+
+
+def test_links_lead_to_files_and_headings():
+    for path, text in DOCS.items():
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (path.parent / file).resolve() if file else path
+            assert target.exists(), (path.name, file)
+            headings = re.findall(r"^#+ (.*)", DOCS.get(target, ""), re.MULTILINE)
+            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
+
+
+def test_everything_registered_is_documented():
+    text = "".join(DOCS.values())
+    names = [
+        *PREDICTORS.entries,
+        *TRUTHS.entries,
+        *STUDIES.entries,
+        *(f"/{name}" for name in ENTRIES if name != "home"),
+    ]
+    assert [name for name in names if not re.search(rf"`{name}[`(]", text)] == []
