@@ -70,6 +70,6 @@ def statement(title: str, *parts: str) -> None:
 def try_this(links: dict[str, dict[str, object]]) -> None:
     """Links to this page, each a label and the controls that it sets."""
     st.subheader("Try this", anchor=False)
-    with st.container(gap=None):
+    with st.container(gap="xsmall"):
         for label, parameters in links.items():
             site.link(address.page(), label, **parameters)
