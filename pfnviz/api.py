@@ -28,15 +28,15 @@ class Result:
     def __repr__(self) -> str:
         return repr(self.table)
 
-    @property
+    @cached_property
     def table(self) -> pd.DataFrame:
         """The main table."""
-        return self._outcome.table
+        return self._outcome.table.copy()
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         """Every table by name, the main one included."""
-        return {name: getattr(self._outcome, name) for name in self._outcome.tables}
+        return {name: getattr(self._outcome, name).copy() for name in self._outcome.tables}
 
     @property
     def findings(self) -> list[str]:
@@ -52,10 +52,12 @@ class Result:
         return draw(self._outcome, **options)
 
 
-def complete(study: Study, *, workers: int = 1, report: Callable[[float], None] | None = None) -> Result:
-    """Run `study` to its end, through the result store."""
+def complete(
+    study: Study, *, workers: int = 1, report: Callable[[float], None] | None = None, store: Store | None = None
+) -> Result:
+    """Run `study` to its end, by default through the user's result store."""
     workers = whole_number("workers", workers, 1, 1024)
-    outcome = study.summarize(Run(study.plan(), Store.from_environment()).finish(workers, report))
+    outcome = study.summarize(Run(study.plan(), store or Store.from_environment()).finish(workers, report))
     assert outcome is not None, "a finished study has an outcome"
     return Result(outcome)
 

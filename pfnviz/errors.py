@@ -40,3 +40,12 @@ def one_of(name: str, value: object, options: Iterable[str]) -> str:
     if isinstance(value, str) and value in options:
         return value
     raise InputError(f"{name} must be one of {', '.join(options)}; not {value!r}.")
+
+
+def ascending(name: str, values: object, most: int = 100) -> None:
+    """Check that `values` is a tuple of numbers that rise strictly."""
+    if not isinstance(values, tuple) or len(values) > most:
+        raise InputError(f"{name} must be a list of at most {most} numbers, such as [-1, 0, 1]; not {values!r}.")
+    numbers = [real_number(f"Each of {name}", value, -1e6, 1e6) for value in values]
+    if numbers != sorted(set(numbers)):
+        raise InputError(f"{name} must rise from left to right, not {list(values)}.")

@@ -8,6 +8,8 @@ FORMAT = 1
 
 
 def to_text(table: pd.DataFrame) -> str:
+    if table.empty:
+        return " ".join(table.columns) + "\n"
     return table.to_string(index=False, float_format="{:.4g}".format) + "\n"
 
 

@@ -6,6 +6,7 @@ lists of numbers. The things that it names are dataclasses, and its arguments ar
 
 import ast
 import inspect
+from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from importlib import import_module
 from typing import Any, Generic, TypeVar
@@ -15,7 +16,7 @@ from pfnviz.errors import InputError
 T = TypeVar("T")
 _MAX_LENGTH = 500
 
-NESTED = {"nested": True}  # field metadata: the argument is a spec of the same kind
+NESTED = {"nested": True}  # field metadata: the argument is a spec of the same kind; {"registry": ...} names another
 LOCAL = {"local": True}  # field metadata: the argument names a file, so a browser may not set it
 
 
@@ -28,9 +29,9 @@ class Registry(Generic[T]):
     entries: dict[str, str]
 
     def load(self, name: str) -> type[T]:
-        if not isinstance(name, str) or name not in self.entries:
+        if not (entry := self.entries.get(str(name).replace("-", "_"))):
             raise InputError(f"There is no {self.kind} named {name!r}. Choose from: {', '.join(self.entries)}.")
-        module, attribute = self.entries[name].split(":")
+        module, attribute = entry.split(":")
         return getattr(import_module(module), attribute)
 
     def name(self, item: object) -> str | None:
@@ -64,7 +65,7 @@ class Registry(Generic[T]):
         name = call.func.id
         cls: Any = self.load(name)
         metadata = {field.name: field.metadata for field in fields(cls)}
-        positional = [field.name for field in fields(cls) if not field.kw_only]
+        positional = [field.name for field in fields(cls) if field.init and not field.kw_only]
         if len(call.args) > len(positional):
             raise InputError(f"{name} has too many unnamed arguments. Name them: {', '.join(metadata)}.")
         settings: dict[str, object] = {}
@@ -75,8 +76,13 @@ class Registry(Generic[T]):
                 raise InputError(f"{name}: {key} is given twice.")
             if metadata.get(key) == LOCAL and not trusted:
                 raise InputError(f"{name}: {key} names a file, so it can be set only in Python or a command.")
-            settings[key] = self._build(value, trusted) if metadata.get(key) == NESTED else _literal(value)
+            inner = self._inner(metadata.get(key, {}))
+            settings[key] = inner._build(value, trusted) if inner else _literal(value)
         return self.create(name, **settings)
+
+    def _inner(self, metadata: Mapping[str, Any]) -> "Registry[Any] | None":
+        """The registry of a field's argument, if that is itself a spec."""
+        return self if metadata == NESTED else metadata.get("registry")
 
     def spec(self, item: Any) -> str:
         """The shortest spec that builds `item`; for an unregistered object, its `str`."""
@@ -86,11 +92,23 @@ class Registry(Generic[T]):
         arguments = []
         for field in sorted(fields(item), key=lambda field: field.metadata != NESTED):
             value = getattr(item, field.name)
-            if field.metadata == NESTED:
-                arguments.append(self.spec(value))
+            if inner := self._inner(field.metadata):
+                arguments.append(inner.spec(value))
             elif field.default is MISSING or value != field.default or field.name == "d":
                 arguments.append(f"{field.name}={_write(value)}")
         return f"{name}({', '.join(arguments)})" if arguments else name
+
+
+def split(text: str) -> list[str]:
+    """A list of specs or numbers, cut at the commas that are outside brackets."""
+    items, depth = [""], 0
+    for character in text:
+        depth += (character in "([") - (character in ")]")
+        if character == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += character
+    return [item.strip() for item in items if item.strip()]
 
 
 def _literal(node: ast.expr) -> object:

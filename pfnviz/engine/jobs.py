@@ -7,19 +7,20 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from uuid import uuid4
 
+from pfnviz.engine import cancel
 from pfnviz.engine.keys import key
 from pfnviz.engine.run import Plan, Run
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
 
 _LOG = logging.getLogger(__name__)
+_THREADS = 3  # so that one or two long chunks hold nobody up
 
 
 class TooMuchWork(InputError):
-    def __init__(self, seconds: float, limit: float) -> None:
-        super().__init__(
-            f"This needs about {seconds / 60:,.0f} minutes of one core, and the dashboard's limit is {limit / 60:,.0f}."
-        )
+    def __init__(self, what: str, seconds: float, limit: float) -> None:
+        needs = f"{what} needs about {seconds / 60:,.0f} minutes of one core"
+        super().__init__(f"{needs}, and the dashboard's limit is {limit / 60:,.0f}.")
 
 
 class Job:
@@ -28,83 +29,97 @@ class Job:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.error: Exception | None = None
-        self.ended = threading.Event()
+        self.ended, self.cancelled = threading.Event(), threading.Event()
         self._steps = run.steps()
         if run.finished:
             self.ended.set()
 
     def advance(self) -> None:
+        """Compute one chunk. A job that is cancelled or finished saves what it has, and ends."""
+        cancel.FLAG.set(self.cancelled)
         try:
-            next(self._steps)
-        except StopIteration:
-            self.ended.set()
+            cancel.check()
+            if next(self._steps, True) is None and not self.run.finished:
+                return
+        except cancel.Cancelled:
+            pass
         except Exception as error:
             if not isinstance(error, InputError):
                 _LOG.exception("A job failed.")
             self.error = error
-            self.ended.set()
-
-    def close(self) -> None:
-        """Stop for good, saving what is done."""
         self._steps.close()
+        self.ended.set()
 
 
 class Jobs:
-    """One thread gives each watched job a chunk in turn, so a long job never starves a short one.
+    """A few threads give each watched job a chunk in turn.
 
     A watcher (a visitor's place on a page) watches one job at a time, and must ask again within
-    `lease` seconds. Up to `keep` unwatched finished jobs stay in memory.
+    `lease` seconds. A plan is refused if it needs more than `limit` seconds, or one index of it more
+    than `step_limit`. Up to `keep` unwatched finished jobs stay in memory.
     """
 
-    def __init__(self, store: Store, *, limit: float, lease: float = 15.0, keep: int = 32) -> None:
-        self._store, self._limit, self._lease, self._keep = store, limit, lease, keep
+    def __init__(self, store: Store, *, limit: float, step_limit: float, lease: float = 15.0, keep: int = 32) -> None:
+        self._store, self._limit, self._step_limit, self._lease, self._keep = store, limit, step_limit, lease, keep
         self._lock = threading.Lock()
-        self._jobs: OrderedDict[str, Job] = OrderedDict()  # longest unserved first
+        self._jobs: OrderedDict[str, Job] = OrderedDict()  # least recently asked for first
+        self._queue: list[Job] = []  # unended jobs, longest unserved first
         self._watchers: dict[Hashable, tuple[str, float]] = {}  # job name and end of the lease
-        self._thread: threading.Thread | None = None
+        self._threads = 0
+
+    @property
+    def idle(self) -> bool:
+        return not self._threads
 
     def watch(self, watcher: Hashable, plan: Plan) -> Job:
         """The job for `plan`, started if need be. It replaces whatever `watcher` watched before."""
         name = key([(label, work.task, work.count) for label, work in plan.items()]) or uuid4().hex
         with self._lock:
-            self._watchers.pop(watcher, None)
-            if name not in self._jobs:
-                run = Run(plan, self._store)
-                if run.seconds_left > self._limit:
-                    raise TooMuchWork(run.seconds_left, self._limit)
-                self._jobs[name] = Job(run)
-                self._jobs.move_to_end(name, last=run.finished)  # new work goes first
+            is_new = self._watchers.get(watcher, ("",))[0] != name
             self._watchers[watcher] = (name, time.monotonic() + self._lease)
-            if self._thread is None:
-                self._thread = threading.Thread(target=self._serve, name="pfnviz-jobs", daemon=True)
-                self._thread.start()
+            self._prune()
+            if name not in self._jobs or (is_new and self._jobs[name].error):
+                self._jobs[name] = self._start(Run(plan, self._store))
+            self._jobs.move_to_end(name)
             return self._jobs[name]
 
     def release(self, watcher: Hashable) -> None:
         """Stop watching. The job goes on only if someone else watches it."""
         with self._lock:
             self._watchers.pop(watcher, None)
+            self._prune()
+
+    def _start(self, run: Run) -> Job:
+        if run.seconds_left > self._limit:
+            raise TooMuchWork("This", run.seconds_left, self._limit)
+        if (longest := max((work.task.seconds(1) for work in run.unfinished), default=0)) > self._step_limit:
+            raise TooMuchWork("One data set of this", longest, self._step_limit)
+        job = Job(run)
+        if not run.finished:
+            self._queue.insert(0, job)
+            if self._threads < _THREADS:
+                self._threads += 1
+                threading.Thread(target=self._serve, name="pfnviz-jobs", daemon=True).start()
+        return job
 
     def _serve(self) -> None:
         while True:
             with self._lock:
-                dropped = self._prune()
-                name = next((name for name, job in self._jobs.items() if not job.ended.is_set()), None)
-                if name is None:
-                    self._thread = job = None
-                else:
-                    job = self._jobs[name]
-                    self._jobs.move_to_end(name)
-            for old in dropped:
-                old.close()
-            if job is None:
-                return
+                self._prune()
+                if not self._queue:
+                    self._threads -= 1
+                    return
+                job = self._queue.pop(0)
             job.advance()
+            if not job.ended.is_set():
+                with self._lock:
+                    self._queue.append(job)
 
-    def _prune(self) -> list[Job]:
+    def _prune(self) -> None:
         now = time.monotonic()
         self._watchers = {watcher: lease for watcher, lease in self._watchers.items() if lease[1] > now}
         watched = {name for name, _ in self._watchers.values()}
-        idle = [name for name in self._jobs if name not in watched]
-        kept = [name for name in idle if self._jobs[name].run.finished][::-1][: self._keep]
-        return [self._jobs.pop(name) for name in idle if name not in kept]
+        unwatched = [name for name in self._jobs if name not in watched]
+        kept = [name for name in unwatched if self._jobs[name].run.finished][::-1][: self._keep]
+        for name in set(unwatched) - set(kept):
+            self._jobs.pop(name).cancelled.set()

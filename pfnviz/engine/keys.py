@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import fields, is_dataclass
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,16 @@ def key(task: object) -> str | None:
         return hashlib.sha256(json.dumps(_identity(task), sort_keys=True).encode()).hexdigest()[:32]
     except _Unidentifiable:
         return None
+
+
+def outline(model: Any) -> list[object]:
+    """What can be read off a user's model or function. It keeps different ones apart under one `cache_key`."""
+    code = getattr(model, "__code__", None)
+    parts = code.co_consts + code.co_names if code else ()
+    if hasattr(model, "get_params"):
+        parts = tuple(part for item in sorted(model.get_params().items()) for part in item)
+    simple = [str(part) if isinstance(part, str | Real | None) else type(part).__name__ for part in parts]
+    return [getattr(model, "__qualname__", type(model).__qualname__), code and code.co_code.hex(), simple]
 
 
 def _identity(value: object) -> object:

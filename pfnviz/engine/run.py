@@ -67,8 +67,12 @@ class Run:
         self.was_stored = self.finished
 
     @property
+    def unfinished(self) -> list[Work]:
+        return [work for name, work in self.plan.items() if length(self.done[name]) < work.count]
+
+    @property
     def finished(self) -> bool:
-        return all(length(self.done[name]) == work.count for name, work in self.plan.items())
+        return not self.unfinished
 
     @property
     def seconds_left(self) -> float:

@@ -2,6 +2,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 
 import pfnviz
 from pfnviz.engine.keys import key
@@ -48,3 +50,9 @@ def test_users_objects_have_a_key_only_if_given_one():
     assert key(replace(TASK, truth=pfnviz.Truth(np.sin, d=1))) is None
     keys = {key(replace(TASK, predictor=as_predictor(guess, cache_key=name))) for name in "aab"}
     assert len(keys - {None}) == 2
+
+
+def test_different_models_stay_apart_under_one_cache_key():
+    models = [LogisticRegression(), LogisticRegression(C=2), GaussianNB(), lambda x, y, q: 0.1, lambda x, y, q: 0.2]
+    predictors = [as_predictor(model, cache_key="v1") for model in models]
+    assert len(set(map(key, [*predictors, as_predictor(predictors[0], cache_key="v2")]))) == 6
