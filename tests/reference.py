@@ -19,3 +19,8 @@ def cases(prefix):
 def assert_matches(case, output, got):
     tolerance = case["tolerance"]
     np.testing.assert_allclose(got, case["outputs"][output], atol=tolerance["abs"], rtol=tolerance["rel"])
+
+
+def assert_misses(case, output, got):
+    """`output` comes from a misprinted formula."""
+    assert not np.allclose(got, case["outputs"][output], atol=0.01)

@@ -16,7 +16,7 @@ from pfnviz.truths import TRUTHS
         (PREDICTORS, "pfn"),
         (PREDICTORS, "window(bandwidth=0.5)"),
         (PREDICTORS, "localized(window(bandwidth=2), k=200)"),
-        (PREDICTORS, "localized(pfn, k=scaled, prefactor=3.5)"),
+        (PREDICTORS, "localized(pfn, prefactor=3.5)"),
         (PREDICTORS, f"pfn(checkpoint={str(BUNDLED)!r})"),
         (TRUTHS, "sine(d=5)"),
         (TRUTHS, "rings(d=3, features=bounded, frequency=0.25)"),

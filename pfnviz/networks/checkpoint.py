@@ -7,7 +7,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -71,7 +71,13 @@ def load(path: Path = BUNDLED) -> Checkpoint:
     return Checkpoint(digest.hexdigest(), architecture, training, weights)
 
 
-@lru_cache(maxsize=4)
+@cache
+def shipped(path: Path) -> Checkpoint:
+    """A checkpoint of the package, which cannot change while it runs."""
+    return load(path)
+
+
+@lru_cache(maxsize=16)
 def _build(checkpoint: Checkpoint) -> "Transformer":
     import torch
 

@@ -1,5 +1,8 @@
 """A two-class PFN: one token per row, no positions, plain softmax attention over the context."""
 
+from collections.abc import Iterable
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -45,11 +48,16 @@ class Attention(nn.Module):
             nn.Linear(shape.width, shape.width, bias=False) for _ in range(4)
         )
 
+    def _split(self, tokens: Tensor) -> Tensor:
+        return tokens.unflatten(-1, (self.heads, -1)).transpose(1, 2)  # [B, heads, rows, width / heads]
+
+    def weights(self, tokens: Tensor, context: Tensor) -> Tensor:
+        """The softmax weights [B, heads, t, n] that `forward` applies."""
+        query, key = self._split(self.query(tokens)), self._split(self.key(context))
+        return (query @ key.mT / query.shape[-1] ** 0.5).softmax(-1)
+
     def forward(self, tokens: Tensor, context: Tensor) -> Tensor:
-        query, key, value = (
-            part.unflatten(-1, (self.heads, -1)).transpose(1, 2)  # [B, heads, rows, width / heads]
-            for part in (self.query(tokens), self.key(context), self.value(context))
-        )
+        query, key, value = map(self._split, (self.query(tokens), self.key(context), self.value(context)))
         mixed = functional.scaled_dot_product_attention(query, key, value)
         return self.output(mixed.transpose(1, 2).flatten(2))
 
@@ -84,6 +92,7 @@ class Transformer(nn.Module):
         self.blocks = nn.ModuleList(Block(shape) for _ in range(shape.layers))
         self.norm = nn.LayerNorm(shape.width)
         self.head = nn.Linear(shape.width, 1)
+        self.anchor = nn.Parameter(torch.empty(1, 1, shape.width)) if shape.absolute else None
 
     @classmethod
     def blank(cls, shape: Architecture) -> "Transformer":
@@ -106,13 +115,30 @@ class Transformer(nn.Module):
         for module in network.modules():
             if isinstance(module, Attention):
                 module.key.weight.data.copy_(module.query.weight.data.mul_(1.5))
+        if network.anchor is not None:
+            nn.init.normal_(network.anchor, generator=generator)
         return network
 
-    def forward(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
-        n, d = x.shape[1:]
-        rows = functional.pad(standardize(x, query), (0, self.shape.features - d))
+    def _tokens(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
+        """[B, context + m, width], the queries last."""
+        rows = (
+            torch.cat([x, query], dim=1).clamp(-_CLIP, _CLIP).float() if self.shape.absolute else standardize(x, query)
+        )
         sign = functional.pad(2 * y.float() - 1, (0, query.shape[1]))
-        tokens = self.embedding(rows, sign[..., None])  # [B, n + m, width]
+        tokens = self.embedding(functional.pad(rows, (0, self.shape.features - x.shape[2])), sign[..., None])
+        return tokens if self.anchor is None else torch.cat([self.anchor.expand(len(x), -1, -1), tokens], dim=1)
+
+    def attention(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
+        """The queries' weights on the data rows, [B, layers, heads, m, n]."""
+        tokens, n, layers = self._tokens(x, y, query), x.shape[1] + self.shape.absolute, []
+        for block in cast(Iterable[Block], self.blocks):
+            normed = block.attention_norm(tokens)
+            layers.append(block.attention.weights(normed[:, n:], normed[:, :n])[..., -x.shape[1] :])
+            tokens = block(tokens, n, first=0)
+        return torch.stack(layers, dim=1)
+
+    def forward(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
+        tokens, n = self._tokens(x, y, query), x.shape[1] + self.shape.absolute
         for layer, block in enumerate(self.blocks, start=1):
             # Nothing reads the context after the last layer, so there only queries are updated.
             tokens = block(tokens, n, first=n if layer == len(self.blocks) else 0)

@@ -1,6 +1,7 @@
 """Predictors q(y | x, D): the registry, and how users' objects join it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pfnviz.errors import InputError
@@ -16,6 +17,13 @@ PREDICTORS: Registry[Predictor] = Registry(
         "window": "pfnviz.predictors.window:Window",
         "knn": "pfnviz.predictors.knn:Knn",
         "constant": "pfnviz.predictors.constant:Constant",
+        "attention": "pfnviz.predictors.attention:Attention",
+        "small_pfn": "pfnviz.predictors.small_pfn:SmallPfn",
+        "ppd": "pfnviz.predictors.ppd:Ppd",
+        "tree": "pfnviz.predictors.tree:Tree",
+        "ensemble": "pfnviz.predictors.tree:Ensemble",
+        "latest": "pfnviz.predictors.order:Latest",
+        "symmetrized": "pfnviz.predictors.order:Symmetrized",
         "localized": "pfnviz.predictors.localized:Localized",
     },
 )
@@ -31,6 +39,8 @@ def as_predictor(model: Any, *, cache_key: str | None = None) -> Predictor:
         raise InputError(f"cache_key must be a non-empty text, not {cache_key!r}.")
     if isinstance(model, str):
         return PREDICTORS.build(model)
+    if cache_key and isinstance(model, ClassifierBridge | FunctionBridge):
+        return replace(model, cache_key=cache_key)
     if isinstance(model, Predictor):
         return model
     if isinstance(model, type):

@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
+from pfnviz.engine import cancel
 from pfnviz.engine.seeds import child_seed
 from pfnviz.errors import InputError
+from pfnviz.specs import NESTED
 from pfnviz.truths.base import TruthModel
 
 
@@ -85,6 +87,10 @@ class Predictor(ABC):
         """A rough time for one data set on one core. It sizes chunks and bounds a visitor's work."""
         return 3e-5 + n * m * (8 + d) * 1e-9
 
+    def attention(self, context: Context, query: Floats) -> Floats | None:
+        """The queries' weights on the rows, [B, layers, heads, m, n], if the predictor has attention."""
+        return None
+
     def check(self, *, d: int, classes: int = 2) -> None:
         for what, wanted, limit in (("features", d, self.limits.features), ("classes", classes, self.limits.classes)):
             if limit is not None and wanted > limit:
@@ -97,6 +103,25 @@ class Predictor(ABC):
         return self.predict(context, np.broadcast_to(points, (len(context.x), *points.shape)))[..., 1]
 
 
+@dataclass(frozen=True)
+class Wrapper(Predictor):
+    """A predictor made of another, whose properties it keeps unless it says otherwise."""
+
+    base: Predictor = field(metadata=NESTED)
+
+    @property
+    def symmetric(self) -> bool:
+        return self.base.symmetric
+
+    @property
+    def limits(self) -> Limits:
+        return self.base.limits
+
+    @property
+    def pretrained_up_to(self) -> int | None:
+        return self.base.pretrained_up_to
+
+
 def frequencies(counts: Floats, pseudo_count: float = 0.0) -> Floats:
     """(count + a) / (total + classes * a) along the last axis; uniform where that is 0/0."""
     counts = counts + pseudo_count
@@ -107,4 +132,6 @@ def frequencies(counts: Floats, pseudo_count: float = 0.0) -> Floats:
 def blocks(count: int, size: int, budget: int) -> Iterator[slice]:
     """Slices of `count` items, so that a slice's items, at `size` each, come to about `budget`."""
     step = max(1, budget // max(1, size))
-    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+    for start in range(0, count, step):
+        cancel.check()
+        yield slice(start, min(start + step, count))

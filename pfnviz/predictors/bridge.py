@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
+from pfnviz.engine.keys import outline
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context, Predictor
 
@@ -24,8 +25,8 @@ class _Bridge(Predictor):
         return self.title
 
     @property
-    def identity(self) -> str | None:
-        return self.cache_key
+    def identity(self) -> tuple[object, ...] | None:
+        return None if self.cache_key is None else (self.cache_key, outline(self.model))
 
     @property
     def symmetric(self) -> bool:

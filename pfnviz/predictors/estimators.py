@@ -66,7 +66,7 @@ class PFNClassifier(_InContextClassifier):
         return tags
 
     def _as_predictor(self) -> Pfn:
-        return Pfn(None if self.checkpoint is None else os.fspath(self.checkpoint))
+        return Pfn(os.fspath(self.checkpoint) if isinstance(self.checkpoint, os.PathLike) else self.checkpoint)
 
     def _prepare(self, context: Context) -> None:
         self._predictor = self._as_predictor()

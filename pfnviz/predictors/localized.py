@@ -5,35 +5,22 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pfnviz.arrays import Floats
-from pfnviz.predictors.base import Context, Limits, Predictor, blocks
+from pfnviz.predictors.base import Context, Wrapper, blocks
 from pfnviz.predictors.distance import nearest
 from pfnviz.predictors.rules import NeighbourRule
-from pfnviz.specs import NESTED
 
 _BLOCK_ENTRIES = 2_000_000
 
 
 @dataclass(frozen=True)
-class Localized(NeighbourRule, Predictor):
+class Localized(Wrapper, NeighbourRule):
     """`base` on the k rows nearest to each query, kept in their order."""
 
-    base: Predictor = field(metadata=NESTED)
+    k: int | str = field(default="scaled", kw_only=True)
 
     @property
     def title(self) -> str:
         return f"{self.base.title}, localized, {self.rule_title}"
-
-    @property
-    def symmetric(self) -> bool:
-        return self.base.symmetric
-
-    @property
-    def limits(self) -> Limits:
-        return self.base.limits
-
-    @property
-    def pretrained_up_to(self) -> int | None:
-        return self.base.pretrained_up_to
 
     def seconds(self, n: int, m: int, d: int) -> float:
         k = self.neighbours(n, d)

@@ -1,7 +1,7 @@
 """A pre-trained transformer as a predictor. Torch loads at the first prediction."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +9,13 @@ from scipy.special import expit
 
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError
-from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load
+from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load, shipped
 from pfnviz.predictors.base import Context, Limits, Predictor, blocks
 from pfnviz.specs import LOCAL
 
 _BATCH_ROWS = 2048  # the activations of this many rows stay in the processor's cache
 _QUERY_ROWS = 16_384
 _FLOPS = 5e10  # of one core, roughly
-
-
-@cache
-def _bundled() -> Checkpoint:
-    return load(BUNDLED)
 
 
 @dataclass(frozen=True)
@@ -36,7 +31,7 @@ class Pfn(Predictor):
 
     @cached_property
     def weights(self) -> Checkpoint:
-        return _bundled() if self.checkpoint is None else load(Path(self.checkpoint).expanduser())
+        return shipped(BUNDLED) if self.checkpoint is None else load(Path(self.checkpoint).expanduser())
 
     @property
     def identity(self) -> str:
@@ -73,3 +68,9 @@ class Pfn(Predictor):
                 for points in blocks(query.shape[1], 1, _QUERY_ROWS):
                     logits[sets, points] = network(x, y, torch.tensor(query[sets, points])).numpy()
         return np.stack([expit(-logits), expit(logits)], axis=-1)
+
+    def attention(self, context: Context, query: Floats) -> Floats:
+        import torch
+
+        with torch.inference_mode():
+            return self.weights.network().attention(*map(torch.tensor, (context.x, context.y, query))).numpy()

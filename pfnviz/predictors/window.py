@@ -5,29 +5,40 @@ from dataclasses import dataclass
 import numpy as np
 
 from pfnviz.arrays import Floats
-from pfnviz.errors import real_number
+from pfnviz.errors import one_of, real_number
 from pfnviz.predictors.base import Context, Predictor, frequencies
 from pfnviz.predictors.distance import distances
+
+SCALINGS = {"fixed": 0, "growing": 1, "shrinking": -1}
 
 
 @dataclass(frozen=True)
 class Window(Predictor):
-    """Label frequencies among the rows closer than `bandwidth` to the query; uniform if there is none."""
+    """Label frequencies among the rows closer than a_n * `bandwidth` to the query; uniform if there is none.
+
+    a_n is 1 if `scaling` is fixed, n^(-1/(4+d)) if it is shrinking, and n^(1/(4+d)) if it is growing.
+    """
 
     bandwidth: float = 1.0
     pseudo_count: float = 0.0
+    scaling: str = "fixed"
 
     def __post_init__(self) -> None:
         real_number("bandwidth", self.bandwidth, 0, strict=True)
         real_number("pseudo_count", self.pseudo_count, 0, 1e9)
+        one_of("scaling", self.scaling, SCALINGS)
 
     @property
     def title(self) -> str:
-        return f"Window {self.bandwidth:g}" + (f", pseudo-count {self.pseudo_count:g}" if self.pseudo_count else "")
+        name = "Window" if self.scaling == "fixed" else f"{self.scaling.capitalize()} window"
+        return f"{name} {self.bandwidth:.3g}" + (f", pseudo-count {self.pseudo_count:g}" if self.pseudo_count else "")
+
+    def radius(self, n: int, d: int) -> float:
+        return self.bandwidth * max(n, 1) ** (SCALINGS[self.scaling] / (4 + d))
 
     def predict(self, context: Context, query: Floats) -> Floats:
         counts = np.zeros((*query.shape[:2], context.classes))
         for index, labels in enumerate(context.one_hot()):
             for block, distance in distances(context.x[index], query[index]):
-                counts[index, block] = (distance < self.bandwidth) @ labels
+                counts[index, block] = (distance < self.radius(context.n, context.d)) @ labels
         return frequencies(counts, self.pseudo_count)

@@ -2,22 +2,23 @@
 
 import pickle
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from pfnviz.engine.seeds import stream
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, whole_number
 from pfnviz.networks import checkpoint
 from pfnviz.networks.transformer import Transformer
 from pfnviz.pretraining.objective import draw_batch, log_loss
 from pfnviz.pretraining.recipe import Recipe
-from pfnviz.priors import general
+from pfnviz.priors import as_prior
 
 _RESUME_FORMAT = 1
 _SAVE_EVERY = 200  # steps
@@ -31,11 +32,13 @@ class Progress:
     loss: float = 0.0  # mean over the steps since the last save
 
 
-class _Run:
+class Training:
     """A network with its optimizers: Muon for the blocks' matrices, AdamW for the rest."""
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
+        self.prior = as_prior(recipe.prior)
+        whole_number(f"For the prior {recipe.prior}, features", recipe.architecture.features, 1, self.prior.max_d)
         self.progress = Progress()
         self.network = Transformer.initial(recipe.architecture, recipe.seed)
         self.weights = list(self.network.parameters())
@@ -52,6 +55,7 @@ class _Run:
     def _gradient(self, step: int, index: int) -> tuple[tuple[Tensor, ...], float, int]:
         batch = draw_batch(
             stream(self.recipe.seed, "prior", step, index),
+            self.prior,
             features=self.recipe.architecture.features,
             largest=self.recipe.largest_size(step),
             rows=self.recipe.batch_rows,
@@ -59,18 +63,18 @@ class _Run:
         loss = log_loss(self.network, batch) / self.recipe.batches
         return torch.autograd.grad(loss, self.weights), loss.item(), len(batch.x)
 
-    def step(self, pool: ThreadPoolExecutor) -> float:
-        """One update; returns its loss."""
+    def step(self, apply: Callable[..., Iterable[Any]] = map) -> float:
+        """One update; returns its loss. `apply` is a `map`, and may use threads."""
         started, step = time.perf_counter(), self.progress.step
         gradients, losses, datasets = zip(
-            *pool.map(partial(self._gradient, step), range(self.recipe.batches)), strict=True
+            *apply(partial(self._gradient, step), range(self.recipe.batches)), strict=True
         )
         for weights, *parts in zip(self.weights, *gradients, strict=True):
             weights.grad = sum(parts[1:], parts[0])
         torch.nn.utils.clip_grad_norm_(self.weights, 1.0, error_if_nonfinite=True, foreach=True)
         for optimizer in self.optimizers:
             optimizer.param_groups[0]["lr"] = self.recipe.rate(step)
-        list(pool.map(lambda optimizer: optimizer.step(), self.optimizers))
+        list(apply(lambda optimizer: optimizer.step(), self.optimizers))
         self.progress.step += 1
         self.progress.datasets += sum(datasets)
         self.progress.seconds += time.perf_counter() - started
@@ -106,7 +110,7 @@ class _Run:
 
 def pretrain(recipe: Recipe, output: Path, *, workers: int, report: Callable[[Progress], None]) -> None:
     """Train a network and write its checkpoint. Until then `<output>.resume` holds the run."""
-    run, resume = _Run(recipe), output.with_name(f"{output.name}.resume")
+    run, resume = Training(recipe), output.with_name(f"{output.name}.resume")
     if resume.exists():
         run.restore(resume)
     # A thread per batch beats torch's own threads on matrices this small.
@@ -115,7 +119,7 @@ def pretrain(recipe: Recipe, output: Path, *, workers: int, report: Callable[[Pr
     try:
         with ThreadPoolExecutor(workers) as pool:
             while left := recipe.steps - run.progress.step:
-                losses = [run.step(pool) for _ in range(min(left, _SAVE_EVERY))]
+                losses = [run.step(pool.map) for _ in range(min(left, _SAVE_EVERY))]
                 run.progress.loss = sum(losses) / len(losses)
                 run.save(resume)
                 report(run.progress)
@@ -123,5 +127,5 @@ def pretrain(recipe: Recipe, output: Path, *, workers: int, report: Callable[[Pr
         torch.set_num_threads(threads)
     settings = {name: value for name, value in asdict(recipe).items() if name != "architecture"}
     outcome = {"datasets": run.progress.datasets, "seconds": round(run.progress.seconds), "workers": workers}
-    checkpoint.save(output, run.network, {"prior": f"general/{general.VERSION}", **settings, **outcome})
+    checkpoint.save(output, run.network, {**settings, "prior": f"{recipe.prior}/{run.prior.version}", **outcome})
     resume.unlink()

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pfnviz.priors.general import draw_tasks
+from pfnviz.priors.base import Prior
 from pfnviz.priors.sizes import draw_size
 
 
@@ -19,13 +19,11 @@ class Batch:
     target: Tensor  # [B, m]: P(Y=1 | query) under the drawn p
 
 
-def draw_batch(rng: np.random.Generator, *, features: int, largest: int, rows: int) -> Batch:
-    """Data sets of one random size, about `rows` rows in all, each with 1 to `features` features."""
+def draw_batch(rng: np.random.Generator, prior: Prior, *, features: int, largest: int, rows: int) -> Batch:
+    """Data sets of one random size, about `rows` rows in all, each from its own draw of `prior`."""
     n = draw_size(rng, largest)
     m = int(np.clip(n // 2, 24, 128))
-    tasks = draw_tasks(rng, rng.integers(1, features + 1, size=max(1, round(rows / (n + m)))))
-    x = tasks.features.sample(rng, n + m)
-    p1 = tasks.p1(x)
+    x, p1 = prior.batch(rng, max(1, round(rows / (n + m))), n + m, features)
     y = rng.random((len(x), n)) < p1[:, :n]
     return Batch(*(torch.tensor(part, dtype=torch.float32) for part in (x[:, :n], y, x[:, n:], p1[:, n:])))
 

@@ -11,6 +11,7 @@ class Recipe:
     """The defaults are those of the bundled network."""
 
     architecture: Architecture = field(default_factory=Architecture)
+    prior: str = "general"
     steps: int = 18_000
     seed: int = 0
     max_size: int = 1023
@@ -31,3 +32,15 @@ class Recipe:
     def rate(self, step: int) -> float:
         """A short warm-up, then a straight line to zero."""
         return self.learning_rate * min((step + 1) / (0.02 * self.steps + 1), 1 - step / self.steps)
+
+
+# For one feature and a prior with a known PPD.
+SMALL = Recipe(
+    Architecture(features=1, width=32, layers=3, heads=2, hidden=64, absolute=True),
+    prior="gp",
+    steps=3000,
+    max_size=128,
+    batches=1,
+    batch_rows=768,
+    learning_rate=6e-3,
+)

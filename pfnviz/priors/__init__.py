@@ -1,1 +1,23 @@
-"""Samplers of data sets and of their sizes, for pre-training."""
+"""Priors: distributions over truths, and over the sizes of data sets."""
+
+from pfnviz.errors import InputError
+from pfnviz.priors.base import Prior
+from pfnviz.specs import Registry
+
+PRIORS: Registry[Prior] = Registry(
+    "prior",
+    "gp(length=0.8)",
+    {
+        "gp": "pfnviz.priors.gaussian_process:GaussianProcess",
+        "histogram": "pfnviz.priors.histogram:Histogram",
+        "logistic": "pfnviz.priors.logistic:Logistic",
+        "scm": "pfnviz.priors.causal:CausalModel",
+        "general": "pfnviz.priors.general:General",
+    },
+)
+
+
+def as_prior(spec: object) -> Prior:
+    if not isinstance(spec, str):
+        raise InputError(f"A prior is a spec such as 'gp(length=0.8)', not {spec!r}.")
+    return PRIORS.build(spec)

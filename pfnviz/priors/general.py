@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import expit, ndtr
 
 from pfnviz.arrays import Floats, Integers
+from pfnviz.priors.base import Draw, Prior
 
-VERSION = 1
 _UNITS = 16
 _PILOT_ROWS = 64  # the sample on which f is standardized
 _ACTIVATIONS: tuple[Callable[[Floats], Floats], ...] = (np.cos, np.tanh, lambda a: np.maximum(a, 0), np.sign)
@@ -119,3 +119,20 @@ def draw_tasks(rng: np.random.Generator, dimensions: Integers) -> Tasks:
     slope = _log_uniform(rng, 0.5, 8, shape) / (pilot.std(1, keepdims=True) + 1e-3)
     offset = rng.normal(size=shape) * rng.choice([0.5, 2.0], shape)
     return Tasks(features, function, slope, offset - slope * pilot.mean(1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class General(Prior):
+    """The bundled network's prior: random shallow networks, over Gaussian, uniform, skewed or discrete features."""
+
+    max_d = 100
+    title = "The bundled network's prior"
+
+    def draw(self, rng: np.random.Generator, d: int) -> Draw:
+        task = draw_tasks(rng, np.array([d]))
+        return Draw(d=d, function=lambda x: task.p1(x[None])[0], sampler=lambda rng, n: task.features.sample(rng, n)[0])
+
+    def batch(self, rng: np.random.Generator, tasks: int, rows: int, d: int) -> tuple[Floats, Floats]:
+        drawn = draw_tasks(rng, rng.integers(1, d + 1, size=tasks))
+        x = drawn.features.sample(rng, rows)
+        return x, drawn.p1(x)

@@ -47,6 +47,27 @@ class TruthModel(ABC):
         index = np.linspace(low, high, 500)
         return index, self.link(index)
 
+    @property
+    def direction(self) -> Floats | None:
+        """The unit vector along which alone p1 varies, if there is one."""
+        return None
+
+    @property
+    def steepness(self) -> float:
+        """About how many radians p1 turns through per unit of distance, where it is smooth."""
+        return 20.0
+
+    @property
+    def reach(self) -> float:
+        """A feature lies within this of zero: always if it is bounded, and mostly if it is Gaussian."""
+        return HALF_WIDTH if self.features == "bounded" else 3.0
+
+    def log_density(self, x: Floats) -> Floats:
+        """Of the features x [..., d]."""
+        if self.features == "bounded":
+            return np.where((np.abs(x) <= HALF_WIDTH).all(-1), -self.d * np.log(2 * HALF_WIDTH), -np.inf)
+        return -((x**2).sum(-1) + self.d * np.log(2 * np.pi)) / 2
+
     def draw_features(self, rng: np.random.Generator, n: int) -> Floats:
         """[n, d], filled row by row, so that fewer rows are a prefix of more."""
         if self.features == "bounded":

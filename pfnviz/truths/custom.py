@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pfnviz.arrays import Floats
+from pfnviz.engine.keys import outline
 from pfnviz.errors import InputError
 from pfnviz.truths.base import TruthModel
 
@@ -33,8 +34,8 @@ class Truth(TruthModel):
         return f"{getattr(self.function, '__name__', 'function')}(d={self.d})"
 
     @property
-    def identity(self) -> tuple[str, int, str] | None:
-        return None if self.cache_key is None else (self.cache_key, self.d, self.features)
+    def identity(self) -> tuple[object, ...] | None:
+        return None if self.cache_key is None else (self.cache_key, outline(self.function), self.d, self.features)
 
     def index(self, x: Floats) -> Floats:
         rows = x.reshape(-1, self.d).copy()

@@ -33,6 +33,14 @@ class Sine(_Named):
     frequency: float = _shape(1.0, 0.0, 100.0)
     index_label = "sum of the features"
 
+    @property
+    def direction(self) -> Floats | None:
+        return np.full(self.d, self.d**-0.5)
+
+    @property
+    def steepness(self) -> float:
+        return self.frequency * self.d**0.5
+
     def index(self, x: Floats) -> Floats:
         return x.sum(-1)
 
@@ -46,6 +54,14 @@ class Linear(_Named):
 
     slope: float = _shape(2.0, 0.0, 100.0)
     index_label = "sum of the features / √d"
+
+    @property
+    def direction(self) -> Floats | None:
+        return np.full(self.d, self.d**-0.5)
+
+    @property
+    def steepness(self) -> float:
+        return 2 * self.slope
 
     def index(self, x: Floats) -> Floats:
         return x.sum(-1) / self.d**0.5
@@ -61,6 +77,14 @@ class Step(_Named):
     height: float = _shape(0.8, 0.0, 1.0)
     index_label = "first feature"
 
+    @property
+    def direction(self) -> Floats | None:
+        return np.eye(self.d)[0]
+
+    @property
+    def steepness(self) -> float:
+        return 0.0
+
     def index(self, x: Floats) -> Floats:
         return x[..., 0]
 
@@ -75,6 +99,10 @@ class Xor(Step):
     min_d = 2
     index_label = "minus the product of the first two features"
 
+    @property
+    def direction(self) -> Floats | None:
+        return None
+
     def index(self, x: Floats) -> Floats:
         return -x[..., 0] * x[..., 1]
 
@@ -85,6 +113,10 @@ class Rings(_Named):
 
     frequency: float = _shape(3.0, 0.0, 100.0)
     index_label = "distance from the origin"
+
+    @property
+    def steepness(self) -> float:
+        return self.frequency
 
     def index(self, x: Floats) -> Floats:
         return np.linalg.norm(x, axis=-1)

@@ -1,10 +1,16 @@
 """Every registered predictor, and each wrapper around several of them."""
 
-from dataclasses import fields
-
 from pfnviz.predictors import PREDICTORS
-from pfnviz.specs import NESTED
+from pfnviz.predictors.base import Wrapper
 
-WRAPPERS = [name for name in PREDICTORS.entries if any(f.metadata == NESTED for f in fields(PREDICTORS.load(name)))]
+WRAPPERS = [name for name in PREDICTORS.entries if issubclass(PREDICTORS.load(name), Wrapper)]
 SPECS = [name for name in PREDICTORS.entries if name not in WRAPPERS]
 SPECS += [f"{wrapper}({base})" for wrapper in WRAPPERS for base in ("pfn", "window")]
+SPECS += [
+    "localized(pfn, k=paper)",
+    "localized(window, k=7)",
+    "ppd(histogram)",
+    "ppd(logistic)",
+    "attention(weights=random)",
+    "symmetrized(latest(knn))",
+]

@@ -42,7 +42,7 @@ def test_one_class_is_favoured(predictor, label):
     context, query = problem(predictor)
     answer = predictor.predict(replace(context, y=np.full_like(context.y, label)), query)
     assert_probabilities(answer)
-    assert answer[..., label].mean() >= 0.5
+    assert answer[..., label].mean() >= 0.5 or "random" in predictor.title  # untrained weights owe nothing
 
 
 def test_more_classes_work_or_are_refused(predictor):

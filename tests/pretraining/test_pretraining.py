@@ -30,7 +30,7 @@ def train(recipe, path, workers=1, report=lambda progress: None):
 
 def test_training_lowers_the_loss_on_fresh_draws(tmp_path):
     recipe = replace(TINY, steps=150, learning_rate=1e-2)
-    batches = [draw_batch(stream(1, index), features=2, largest=64, rows=256) for index in range(30)]
+    batches = [draw_batch(stream(1, index), general.General(), features=2, largest=64, rows=256) for index in range(30)]
     before, after = (
         np.mean([log_loss(network, batch).item() for batch in batches])
         for network in (Transformer.initial(recipe.architecture, 0), train(recipe, tmp_path / "a").network())
@@ -74,7 +74,7 @@ def test_the_key_follows_the_weights_and_not_the_path(tmp_path):
 def test_the_default_recipe_is_the_bundled_networks():
     bundled, recipe = checkpoint.load(), asdict(Recipe())
     assert recipe.pop("architecture") == asdict(bundled.architecture)
-    assert (recipe | {"prior": f"general/{general.VERSION}"}).items() <= bundled.training.items()
+    assert (recipe | {"prior": f"general/{general.General.version}"}).items() <= bundled.training.items()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,16 @@
+"""The verdicts of `pfnviz check` over seeds 0 to 9: `python -m benchmarks.seeds`."""
+
+import pandas as pd
+
+import pfnviz
+from pfnviz.studies.verdicts import VERDICTS
+
+
+def main() -> None:
+    table = pd.concat(pfnviz.run("claims", seed=seed, workers=2).table for seed in range(10))
+    counts = table.groupby(["claim", "verdict"]).size().unstack()
+    print(counts.reindex(table.claim.unique(), columns=VERDICTS).fillna(0).astype(int).to_string())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,33 @@
+"""Small transformers, pre-trained on priors whose PPD can be computed (sections 2.3 and 4)."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from pfnviz.errors import one_of
+from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, shipped
+from pfnviz.predictors.pfn import Pfn
+
+SMALL_PRIORS = ("gp", "histogram", "logistic")
+VARIANTS = {"standard": "", "short": ", short data sets", "narrow": ", little capacity"}
+
+
+def small_path(prior: str, variant: str) -> Path:
+    return BUNDLED.with_name("small") / f"{prior}-{variant}.safetensors"
+
+
+@dataclass(frozen=True)
+class SmallPfn(Pfn):
+    """For one feature. The `short` variant saw smaller data sets, and the `narrow` one has fewer weights."""
+
+    checkpoint: None = field(default=None, init=False)
+    prior: str = "gp"
+    variant: str = "standard"
+
+    @cached_property
+    def weights(self) -> Checkpoint:
+        return shipped(small_path(one_of("prior", self.prior, SMALL_PRIORS), one_of("variant", self.variant, VARIANTS)))
+
+    @property
+    def title(self) -> str:
+        return f"Small PFN for {self.prior}{VARIANTS[self.variant]}"
