@@ -100,3 +100,17 @@ def test_heavy_packages_stay_unloaded(script, allowed):
 
 def test_every_public_name_resolves():
     assert [getattr(pfnviz, name).__name__ for name in pfnviz.__all__] == pfnviz.__all__
+
+
+def test_check_recomputes_and_prints_the_claims_table(capsys, monkeypatch, cache_dir):
+    from pfnviz.studies import claims, monte_carlo
+
+    stored = pfnviz.run("claims").table.query("claim == 'Theorem B.1'").reset_index(drop=True)
+    one = [claim for claim in claims.paper_claims(0) if claim.name == "Theorem B.1"]
+    monkeypatch.setattr(claims, "paper_claims", lambda seed: one)
+    calls, compute = [], monte_carlo.Fits.__call__
+    monkeypatch.setattr(monte_carlo.Fits, "__call__", lambda *arguments: calls.append(1) or compute(*arguments))
+    assert main(["check", "--format", "json"]) == 0
+    pd.testing.assert_frame_equal(pd.DataFrame(json.loads(capsys.readouterr().out)), stored.assign(format_version=1))
+    assert calls
+    assert not cache_dir.exists()

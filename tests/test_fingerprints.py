@@ -12,8 +12,9 @@ import pytest
 
 from pfnviz.engine.keys import key
 from pfnviz.predictors import as_predictor
+from pfnviz.priors import PRIORS
 from pfnviz.studies import STUDIES
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.predictions import Predictions, PriorPredictions
 from pfnviz.truths import TRUTHS, as_truth
 from tests.predictors.examples import SPECS
 
@@ -32,6 +33,8 @@ def cases():
                 f"{name}, {features}",
                 Predictions(as_predictor("knn"), TRUTHS.create(name, features=features), 999, 5, 0),
             )
+    for name in PRIORS.entries:
+        yield f"prior {name}", PriorPredictions(as_predictor("knn"), PRIORS.create(name), 30, 0)
     tasks = [work.task for name in STUDIES.entries for work in STUDIES.load(name)().plan().values()]
     yield from {type(task).__name__: task for task in sorted(tasks, key=lambda task: -task.seconds(1))}.items()
 
@@ -45,7 +48,8 @@ def fingerprint(task):
 def test_results_have_not_changed_under_the_same_version(name, task):
     recorded = json.loads(RECORD.read_text()).get(f"{name} {key(task)}")
     assert recorded, "a new key: run `python -m tests.test_fingerprints`"
-    assert fingerprint(task) == pytest.approx(recorded, abs=3e-5), "raise the `version` of what changed"
+    tolerance = 5e-3 if name == "Snapshots" else 3e-5  # training amplifies the rounding in which processors differ
+    assert fingerprint(task) == pytest.approx(recorded, abs=tolerance), "raise the `version` of what changed"
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pfnviz.pretraining.recipe import Recipe
 
 _OPTIONS = {
     "steps": "updates of the weights",
+    "prior": "a prior's spec",
     "seed": "decides the first weights and every data set",
     "max_size": "rows in the largest data set",
     "learning_rate": "at its peak",
@@ -30,15 +31,16 @@ def register(commands: Commands) -> None:
     defaults = asdict(Recipe()) | asdict(Architecture())
     for name, meaning in _OPTIONS.items():
         flag, default = f"--{name.replace('_', '-')}", defaults[name]
-        parser.add_argument(
-            flag, type=type(default), default=default, metavar="N", help=f"{meaning} (default: {default})"
-        )
+        parser.add_argument(flag, type=type(default), default=default, help=f"{meaning} (default: {default})")
+    parser.add_argument(
+        "--absolute", action="store_true", help="leave the features unscaled, and let the network sense n"
+    )
     parser.add_argument("--workers", type=int, default=2, metavar="N", help="threads; at most 2 help (default: 2)")
 
 
 def _pretrain(arguments: argparse.Namespace) -> None:
     """Pre-train a network; by default, the bundled one. A killed run resumes."""
-    settings = {name: getattr(arguments, name) for name in _OPTIONS}
+    settings = {name: getattr(arguments, name) for name in (*_OPTIONS, "absolute")}
     recipe = Recipe(Architecture(**{name: settings.pop(name) for name in asdict(Architecture())}), **settings)
     output, workers = arguments.output, whole_number("--workers", arguments.workers, 1, 1024)
     if output.exists():

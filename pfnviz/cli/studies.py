@@ -7,6 +7,7 @@ from typing import Any
 
 from pfnviz.cli.common import Commands, add_command, add_workers, progress_bar
 from pfnviz.errors import InputError, one_of
+from pfnviz.specs import split
 
 
 def register(commands: Commands) -> None:
@@ -22,7 +23,12 @@ def register(commands: Commands) -> None:
     figure1.add_argument("--seed", type=int, help="default: 0")
     generic = add_command(commands, "run", _run)
     generic.add_argument("study", help="such as localization")
-    generic.add_argument("settings", nargs="*", metavar="NAME=VALUE", help="such as n=500 or 'truth=rings(d=2)'")
+    generic.add_argument(
+        "settings",
+        nargs="*",
+        metavar="NAME=VALUE",
+        help="such as n=500, sizes=50,200, predictors=pfn,knn or 'truth=rings(d=2)'",
+    )
     for parser in (figure1, generic):
         add_workers(parser)
         parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
@@ -53,7 +59,8 @@ def _run(arguments: argparse.Namespace) -> None:
         try:
             settings[name] = ast.literal_eval(text)
         except (ValueError, SyntaxError, TypeError):
-            settings[name] = text
+            specs = split(text[1:-1] if text.startswith("[") else text)
+            settings[name] = specs if name == "predictors" else text
     _print(arguments.study, settings, arguments)
 
 

@@ -1,13 +1,20 @@
 """The marks that figures are drawn with. `col` is the panel, counted from 1."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
-from pfnviz.figures.theme import GREY, PROBABILITY_SCALE, Style, plain
+from pfnviz.arrays import Floats
+from pfnviz.figures.theme import GREY, INK, PROBABILITY_SCALE, Style, plain
+from pfnviz.predictors.base import Predictor
+
+ROWS = Style("Rows")
+FINE_TICKS: dict[str, Any] = {"dtick": "D2", "minorloglabels": "complete"}  # for a short log axis
+RAIL = 0.08  # how far outside [0, 1] labels are drawn
 
 
 def axes(col: int) -> dict[str, str]:
@@ -43,26 +50,85 @@ def band(figure: go.Figure, x: ArrayLike, low: ArrayLike, high: ArrayLike, style
     trace(figure, around, edge, style, col, showlegend=False, hoverinfo="skip", meta="interval", **look)
 
 
-def log_curve(figure: go.Figure, x: ArrayLike, value: ArrayLike, margin: ArrayLike, style: Style, col: int = 1) -> None:
-    """Estimates with their band, for a log axis. One whose interval reaches zero becomes an upper bound."""
-    x, value, margin = np.asarray(x), np.asarray(value), np.asarray(margin)
-    clear = value - margin > 0
+def curve(figure: go.Figure, x: ArrayLike, rows: pd.DataFrame, style: Style, col: int = 1, *, log: bool = True) -> None:
+    """Estimates with their band, from the columns value, low and high.
+
+    For a `log` axis, an estimate whose interval reaches zero becomes an upper bound.
+    """
+    x, (value, low, high) = np.asarray(x), rows[["value", "low", "high"]].to_numpy(float).T
+    clear = low > (0 if log else -np.inf)
     for run in np.split(np.arange(len(x)), np.flatnonzero(np.diff(clear)) + 1):
         if len(run) > 1 and clear[run[0]]:
-            band(figure, x[run], (value - margin)[run], (value + margin)[run], style, col)
-    alone = clear & ~np.r_[False, clear[:-1]] & ~np.r_[clear[1:], False]  # too narrow for a band
+            band(figure, x[run], low[run], high[run], style, col)
+    alone = np.where(clear & ~np.r_[False, clear[:-1]] & ~np.r_[clear[1:], False], 1, np.nan)  # too narrow for a band
+    bars = {"array": alone * (high - value), "arrayminus": alone * (value - low), "color": style.colour}
     line(
         figure, x, np.where(clear, value, np.nan), style, col,
-        mode="lines+markers", marker={"symbol": style.symbol, "size": 7}, customdata=margin,
-        error_y={"array": np.where(alone, margin, np.nan), "visible": bool(alone.any()), "color": style.colour},
-        hovertemplate="%{x}: %{y:.3g} ± %{customdata:.2g}",
+        mode="lines+markers", marker={"symbol": style.symbol, "size": 7}, error_y=bars if 1 in alone else None,
+        customdata=np.c_[low, high], hovertemplate="%{x}: %{y:.3g} (%{customdata[0]:.3g} to %{customdata[1]:.3g})",
     )  # fmt: skip
-    bound = np.maximum(value, 0) + margin
+    bound = high - np.minimum(value, 0)
     if (bounded := ~clear & (bound > 0)).any():
         dots(
             figure, x[bounded], bound[bounded], Style(style.name, style.colour, "triangle-down-open"), col,
             size=11, showlegend=False, meta="upper bound", hovertemplate="%{x}: at most %{y:.2g}",
         )  # fmt: skip
+        if all(other.name != "Upper bound" for other in figure.data):
+            dots(
+                figure, [np.nan], [np.nan], Style("Upper bound", symbol="triangle-down-open"), size=11, legendrank=2000
+            )
+
+
+def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str, col: int = 1, *, colour: str = GREY) -> None:
+    """What the theory says, to draw over a measurement. Every such line of one name is one legend entry."""
+    line(figure, x, y, Style(name, colour, dash="dot"), col, width=2, meta="guide", legendrank=1500)
+
+
+def rug(figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style = ROWS, col: int = 1, **options: Any) -> None:
+    """Rows as ticks, the ones above a probability axis and the zeros below it."""
+    tick = {"symbol": "line-ns", "size": 11, "line": {"color": style.faded(0.7), "width": 1}}
+    defaults = {"marker": tick, "hoverinfo": "x", "legendrank": 2000, "meta": "row"}
+    dots(figure, x, rail(y), style, col, **(defaults | options))
+
+
+def rail(y: ArrayLike) -> Floats:
+    """The height at which a label is drawn."""
+    return np.where(y, 1 + RAIL, -RAIL)
+
+
+def probability_axes(figure: go.Figure, reach: float, col: int = 1, *, titled: bool = True, rails: bool = True) -> None:
+    """P(Y=1 | x) against one feature, with room for the labels."""
+    ticks = {0: "0", 0.5: "0.5", 1: "1"} | ({-RAIL: "y = 0", 1 + RAIL: "y = 1"} if rails else {})
+    room = RAIL * rails + 0.05
+    figure.update_xaxes(title_text="x", range=[-reach, reach], col=col)
+    figure.update_yaxes(
+        title_text="P(Y=1 | x)" if titled else None, range=[-room, 1 + room], showticklabels=titled,
+        tickvals=list(ticks), ticktext=list(ticks.values()), col=col,
+    )  # fmt: skip
+
+
+def query_line(figure: go.Figure, x: float, col: int = 1) -> None:
+    xaxis, yaxis = axes(col).values()
+    look = {"color": GREY, "width": 1}
+    figure.add_shape(type="line", x0=x, x1=x, y0=0, y1=1, xref=xaxis, yref=f"{yaxis} domain", line=look)
+
+
+def label_dots(figure: go.Figure, rows: pd.DataFrame, name: str, col: int = 1) -> None:
+    """Rows with two features, for drawing on a probability map."""
+    for label, fill in enumerate(("white", INK)):
+        chosen, dot = rows[rows.y == label], {"color": fill, "size": 5, "line": {"color": GREY, "width": 1}}
+        dots(figure, chosen.x1, chosen.x2, Style(f"{name} with y = {label}"), col, marker=dot)
+
+
+def query_star(figure: go.Figure, point: Floats, col: int = 1) -> None:
+    star = {"symbol": "star", "size": 12, "color": "#f0e442", "line": {"color": INK, "width": 1}}
+    dots(figure, point[:1], point[1:], Style("Query"), col, marker=star)
+
+
+def pretraining_range(figure: go.Figure, sizes: Sequence[int], predictors: Iterable[Predictor], col: int) -> None:
+    if (seen := max(predictor.pretrained_up_to or 0 for predictor in predictors)) >= sizes[0]:
+        shade(figure, sizes[0] / 1.25, seen, Style(""), col)
+        note(figure, f"sizes seen in pre-training, n ≤ {seen:,}", 0.01, 0.01, col, xanchor="left")
 
 
 def probability_map(figure: go.Figure, axis: ArrayLike, p1: ArrayLike, name: str, col: int = 1) -> None:
@@ -97,11 +163,18 @@ def shade(figure: go.Figure, left: float, right: float, style: Style, col: int =
     )  # fmt: skip
 
 
-def size_axis(figure: go.Figure, sizes: Sequence[int], *, room: float = 1.25, col: int | None = None) -> None:
+def size_axis(
+    figure: go.Figure,
+    sizes: Sequence[int],
+    *,
+    room: float = 1.25,
+    col: int | None = None,
+    title: str = "rows in the data set, n",
+) -> None:
     """A log axis for n, with a tick at each size, and `room` (a factor) to the right for labels."""
     ticks = {"tickvals": list(sizes), "tickformat": ",d"} if len(sizes) <= 9 else {}
     reach = np.log10([min(sizes) / 1.25, max(sizes) * room])
-    figure.update_xaxes(type="log", range=reach, title_text="rows in the data set, n", col=col, **ticks)
+    figure.update_xaxes(type="log", range=reach, title_text=title, col=col, **ticks)
 
 
 def log_axis(figure: go.Figure, low: float, high: float, col: int, title: str | None = None) -> None:
@@ -111,5 +184,7 @@ def log_axis(figure: go.Figure, low: float, high: float, col: int, title: str | 
     logs = np.log10(values[values > 0])
     bottom, top = np.log10([low, high])
     reach = [bottom - np.ceil(bottom - logs.min()), top + np.ceil(logs.max() - top)]
-    ticks = {"dtick": 1 if reach[1] - reach[0] < 8 else None, "exponentformat": "power"}
+    ticks: dict[str, Any] = {"dtick": 1 if reach[1] - reach[0] < 8 else None, "exponentformat": "power"}
+    if reach[1] - reach[0] < 2:
+        ticks = FINE_TICKS
     figure.update_yaxes(type="log", range=reach, title_text=title, col=col, **ticks)

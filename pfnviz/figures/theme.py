@@ -3,21 +3,31 @@
 import html
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
 from plotly.subplots import make_subplots
 
 from pfnviz.predictors import PREDICTORS
-from pfnviz.predictors.base import Predictor
+from pfnviz.predictors.base import Predictor, Wrapper
 from pfnviz.predictors.localized import Localized
+from pfnviz.studies.settings import OnPredictors
 
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#1f83c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
 PURPLE, OLIVE, TEAL, ROSE, GREY = "#8866cc", "#999933", "#44aa99", "#cc6677", "#868b94"
+INK = "#1b1e23"  # for marks on a probability map, which looks the same in both themes
 PROBABILITY_SCALE = [[0, "#5e3c99"], [0.25, "#b2abd2"], [0.5, "#f2f0ee"], [0.75, "#fdb863"], [1, "#c65102"]]
 
-_COLOURS = {"pfn": BLUE, "window": PURPLE, "knn": OLIVE, "constant": GREY}
+_COLOURS = {
+    "pfn": BLUE, "window": PURPLE, "knn": OLIVE, "constant": GREY, "attention": PINK, "small_pfn": SKY,
+    "ppd": RED, "tree": ROSE, "ensemble": TEAL,
+}  # fmt: skip
+_VARIANT_COLOURS = {  # by a word in the spec
+    "growing": ROSE, "shrinking": TEAL, "short": OLIVE, "narrow": PINK, "ppd(histogram": TEAL, "ppd(logistic": PINK,
+}  # fmt: skip
 _RULE_COLOURS: dict[object, str] = {"paper": ORANGE, "scaled": GREEN, "script": PINK, "localpfn": SKY}
 _SPARE_COLOURS = (ROSE, TEAL, RED, PINK, SKY)
 _MARKS = (("circle", "solid"), ("square", "dash"), ("diamond", "dashdot"), ("cross", "longdash"), ("star", "dot"))
@@ -51,18 +61,33 @@ def colour(predictor: Predictor) -> str:
     """A predictor's colour, the same in every figure."""
     if isinstance(predictor, Localized):
         return _RULE_COLOURS.get(predictor.k, RED)
+    if PREDICTORS.name(predictor) and not isinstance(predictor, Wrapper):
+        for word, variant in _VARIANT_COLOURS.items():
+            if word in PREDICTORS.spec(predictor):
+                return variant
     spare = _SPARE_COLOURS[zlib.crc32(predictor.title.encode()) % len(_SPARE_COLOURS)]
     return _COLOURS.get(PREDICTORS.name(predictor) or "", spare)
 
 
-def styles(titles: Sequence[str], predictors: Sequence[Predictor]) -> list[Style]:
-    """A style for each predictor. Those that share a colour differ in marker and dash."""
-    chosen: list[Style] = []
-    for title, predictor in zip(titles, predictors, strict=True):
-        style = Style(title, colour(predictor))
-        symbol, dash = _MARKS[sum(other.colour == style.colour for other in chosen) % len(_MARKS)]
-        chosen.append(replace(style, symbol=symbol, dash=dash))
+def style(predictor: Predictor) -> Style:
+    return Style(predictor.title, colour(predictor))
+
+
+def styles(study: OnPredictors) -> dict[str, Style]:
+    """A style for each of the study's predictors. Those that share a colour differ in marker and dash."""
+    chosen: dict[str, Style] = {}
+    for name, predictor in study.models.items():
+        own = colour(predictor)
+        symbol, dash = _MARKS[sum(other.colour == own for other in chosen.values()) % len(_MARKS)]
+        chosen[name] = Style(study.title(name), own, symbol, dash)
     return chosen
+
+
+def ordered(names: Sequence[str]) -> list[Style]:
+    """Styles for series that have an order, such as sizes or heads."""
+    shades = sample_colorscale("Viridis", list(np.linspace(0.2, 0.88, len(names))), colortype="tuple")
+    colours = ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
+    return [Style(name, colours[index], _MARKS[index % len(_MARKS)][0]) for index, name in enumerate(names)]
 
 
 def panels(*titles: str, height: int = 400, gap: float = 0.08, **options: Any) -> go.Figure:

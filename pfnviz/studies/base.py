@@ -1,19 +1,16 @@
 """What every study is made of."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Floats
 from pfnviz.engine.run import Done, Plan
-from pfnviz.errors import InputError, whole_number
+from pfnviz.engine.store import length
+from pfnviz.errors import whole_number
 
-MAX_SIZE = 1_000_000
-MAX_DATASETS = 1_000_000
 MAX_SEED = 2**63 - 1
 MIN_DATASETS = 3  # a standard error for a variance needs this many
 
@@ -59,22 +56,9 @@ class Study(ABC):
         return [cls()]
 
 
-def as_sizes(sizes: object, smallest: int = 1) -> list[int]:
-    """One size or several, as an ascending list without repeats."""
-    listed = list(sizes) if isinstance(sizes, Iterable) and not isinstance(sizes, str) else [sizes]
-    if not listed:
-        raise InputError("Give at least one size, such as 1000.")
-    return sorted({whole_number("Each size", size, smallest, MAX_SIZE) for size in listed})
-
-
-def as_points(name: str, points: object, d: int) -> Floats:
-    """`points` as a finite array [m, d]."""
-    try:
-        array = np.array(points, dtype=float, order="C")
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must hold numbers, not {points!r}.") from None
-    if array.ndim != 2 or array.shape[1] != d or not len(array):
-        raise InputError(f"{name} must have shape (m, {d}), as the truth has d = {d}; not {array.shape}.")
-    if not np.isfinite(array).all():
-        raise InputError(f"{name} must be finite, without NaN.")
-    return array
+def shared(done: Done, fewest: int = MIN_DATASETS) -> Done | None:
+    """`done`, cut to the indices that every task has; None while those are fewer than `fewest`."""
+    count = min(map(length, done.values()))
+    if count < fewest:
+        return None
+    return {name: {field: values[:count] for field, values in arrays.items()} for name, arrays in done.items()}

@@ -14,14 +14,11 @@ from pfnviz.engine.run import Done, Plan, Work
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.store import length
 from pfnviz.errors import InputError, whole_number
-from pfnviz.predictors import as_predictors
-from pfnviz.predictors.base import Predictor
 from pfnviz.studies import estimates
-from pfnviz.studies.base import MAX_DATASETS, MIN_DATASETS, Outcome, Study, as_points, as_sizes
+from pfnviz.studies.base import MIN_DATASETS, Outcome
 from pfnviz.studies.estimates import Estimate
 from pfnviz.studies.predictions import Predictions
-from pfnviz.truths import as_truth
-from pfnviz.truths.base import TruthModel
+from pfnviz.studies.settings import OnLadder, OnPredictors, OnTruth, as_points
 
 QUANTITIES = {"bias2": "squared bias", "variance": "variance", "mse": "mean squared error"}
 _MAX_PREDICTIONS = 200_000_000  # all are kept in memory
@@ -31,7 +28,7 @@ _RESAMPLES = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class BiasVariance(Study):
+class BiasVariance(OnTruth, OnLadder, OnPredictors):
     predictors: Any = ("pfn", "localized(pfn, k=paper)", "localized(pfn, k=scaled)")
     truth: Any = "sine(d=5)"
     sizes: Any = (50, 100, 250, 500, 1000, 2000, 4000)
@@ -49,25 +46,13 @@ class BiasVariance(Study):
         return [cls(), cls.many_points()]
 
     @cached_property
-    def models(self) -> dict[str, Predictor]:
-        return as_predictors(self.predictors)
-
-    @cached_property
-    def p0(self) -> TruthModel:
-        return as_truth(self.truth)
-
-    @cached_property
-    def ladder(self) -> list[int]:
-        return as_sizes(self.sizes)
-
-    @cached_property
     def points(self) -> Floats:
         if isinstance(self.test_points, Number):
             return self.p0.test_points(self.seed, whole_number("test_points", self.test_points, 1, 100_000))
         return as_points("test_points", self.test_points, self.p0.d)
 
     def plan(self) -> Plan:
-        datasets = whole_number("datasets", self.datasets, MIN_DATASETS, MAX_DATASETS)
+        datasets = self.count
         if (total := datasets * len(self.points) * len(self.ladder) * len(self.models)) > _MAX_PREDICTIONS:
             raise InputError(
                 f"That is {total:,} predictions, and the limit is {_MAX_PREDICTIONS:,}. "
@@ -187,34 +172,29 @@ class Errors(Outcome):
         names = [name for name in self.study.models if self.sizes(name)]
         first, sentences = names[0], []
         for name in names:
-            sentences.append(f"{self.title(name)}: {self._trend(name)}")
+            sentences.append(f"{self.study.title(name)}: {self.trend(name)}")
             if name != first and (n := self.sizes(name)[-1]) in self.sizes(first):
                 bias2, variance, mse = (self._comparison(quantity, name, first, n) for quantity in QUANTITIES)
-                sentences[-1] += f" Against {self.title(first)} at n = {n:,}, {bias2}, {variance} and {mse}."
+                sentences[-1] += f" Against {self.study.title(first)} at n = {n:,}, {bias2}, {variance} and {mse}."
         if len(self._p0) > 1:
             low, high = self.resampled_points(first, n := self.sizes(first)[-1])
             sentences.append(
                 f"These intervals hold for these {len(self._p0):,} test points. Resampling the points moves the "
-                f"squared bias of {self.title(first)} at n = {n:,} between {low:.2g} and {high:.2g}."
+                f"squared bias of {self.study.title(first)} at n = {n:,} between {low:.2g} and {high:.2g}. Even that "
+                "range is too narrow if rare, remote points were not drawn."
             )
         return sentences
-
-    def title(self, name: str) -> str:
-        """The name that the user chose, or else the predictor's own title if it is unambiguous."""
-        titles = [predictor.title for predictor in self.study.models.values()]
-        own = self.study.models[name].title
-        return name if isinstance(self.study.predictors, dict) or titles.count(own) > 1 else own
 
     def _frame(self, name: str, n: int) -> pd.DataFrame:
         index = self.study.p0.index(self.study.points)
         return pd.DataFrame({"predictor": name, "n": n, "point": range(len(index)), "index": index, "p0": self._p0})
 
-    def _trend(self, name: str) -> str:
+    def trend(self, name: str) -> str:
         sizes = self.tail(name)
         (bias2,), (variance,) = (self.paired(quantity, [(name, sizes[-1])]) for quantity in ("bias2", "variance"))
         text = f"at n = {sizes[-1]:,}, squared bias is {_level(bias2)} and variance is {_level(variance)}."
         slopes = [
-            f"{QUANTITIES[quantity]} has slope {fit.value:.2f} ± {fit.margin:.2f}"
+            f"{QUANTITIES[quantity]} has slope {fit.value:z.2f} ± {fit.margin:.2f}"
             for quantity in ("bias2", "variance")
             if (fit := self.slope(name, quantity))
         ]

@@ -2,18 +2,37 @@
 
 Leaving out one whole data set at a time respects that test points, sizes and predictors share
 their data sets, so differences come out paired and slopes get honest intervals. It draws nothing.
+It fails for quantiles and minimizers, which get the bootstrap over data sets.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from pfnviz.arrays import Floats
+from pfnviz.engine.seeds import stream
 
 LEVEL = 0.95
+_RESAMPLES = 400
+_ROUNDING = 1e-7  # predictions are stored in float32, whose rounding is no bias
+
+
+class Interval(NamedTuple):
+    """A value with its standard error and its 95% interval; the columns of most tables."""
+
+    value: float
+    se: float
+    low: float
+    high: float
+
+    def __format__(self, style: str) -> str:
+        value, low, high = (format(round(number, 12), f"z{style}") for number in (self.value, self.low, self.high))
+        return f"{value} (95% interval {low} to {high})"
 
 
 @dataclass(frozen=True)
@@ -44,8 +63,12 @@ class Estimate:
         """The mean over the last axis, such as the test points."""
         return Estimate(self.value.mean(-1), self.replicates.mean(-1))
 
+    @property
+    def interval(self) -> Interval:
+        return Interval(*map(float, (self.value, self.se, self.low, self.high)))
+
     def __format__(self, style: str) -> str:
-        return f"{self.value:{style}} (95% interval {self.low:{style}} to {self.high:{style}})"
+        return format(self.interval, style)
 
 
 def margin(se: Any, datasets: Any) -> Any:
@@ -60,6 +83,7 @@ def combine(function: Callable[..., Any], *estimates: Estimate) -> Estimate:
 
 def mean(values: Floats) -> Estimate:
     """The mean of `values` [R, ...] over data sets."""
+    values = values.astype(float)
     centre = values[0] + (values - values[0]).mean(0)  # exact when all are equal
     return Estimate(centre, centre - (values - centre) / (len(values) - 1))
 
@@ -78,6 +102,7 @@ def decompose(predictions: Floats, p0: Floats) -> dict[str, Estimate]:
     would. It is subtracted, so the estimate is unbiased and may be negative.
     """
     errors, count = predictions.astype(float) - p0, len(predictions)
+    errors[np.abs(errors) < _ROUNDING] = 0
     bias, spread = mean(errors), variance(errors)
     bias2 = Estimate(bias.value**2 - spread.value / count, bias.replicates**2 - spread.replicates / (count - 1))
     return {"bias2": bias2, "variance": spread, "mse": mean(errors**2)}
@@ -96,9 +121,28 @@ def slope(sizes: Sequence[float], estimates: Sequence[Estimate]) -> Estimate | N
     return combine(lambda *values: centred @ np.log(values) / (centred @ centred), *estimates)
 
 
+def ratio(top: Estimate, bottom: Estimate) -> Estimate | None:
+    """None if the denominator may be zero."""
+    return combine(np.divide, top, bottom) if is_positive(bottom) else None
+
+
+def bootstrap(statistics: Callable[[Floats], ArrayLike], values: Floats, seed: int) -> list[Interval]:
+    """Percentile intervals for each of `statistics(values)`, resampling the first axis of `values`."""
+    rng, whole = stream(seed, "bootstrap"), np.ravel(statistics(values))
+    resampled = np.array([np.ravel(statistics(rng.choice(values, len(values)))) for _ in range(_RESAMPLES)])
+    low, high = np.quantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
+    return [Interval(*map(float, row)) for row in zip(whole, resampled.std(0, ddof=1), low, high, strict=True)]
+
+
+def table(rows: Iterable[tuple[Any, ...]], *labels: str) -> pd.DataFrame:
+    """Rows of labels that end with an estimate, which fills the columns value, se, low and high."""
+    flat = [(*keys, *(last.interval if isinstance(last, Estimate) else last)) for *keys, last in rows]
+    return pd.DataFrame(flat, columns=[*labels, *Interval._fields])
+
+
 def plus_minus(value: float, half_width: float) -> str:
     """`value ± half_width`, with as many decimals as the half-width supports."""
     if half_width < 1e-12:
         return f"{value:.3g}"
     decimals = max(0, -int(np.floor(np.log10(half_width / 3))))
-    return f"{value:.{decimals}f} ± {half_width:.{decimals}f}"
+    return f"{value:z.{decimals}f} ± {half_width:.{decimals}f}"

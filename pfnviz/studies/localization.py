@@ -11,29 +11,17 @@ import pandas as pd
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.run import Done, Plan, Work
 from pfnviz.engine.store import length
-from pfnviz.errors import InputError, whole_number
+from pfnviz.errors import whole_number
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.distance import nearest
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
-from pfnviz.studies.base import MAX_SIZE, Outcome, Study, as_points
+from pfnviz.studies.base import Outcome
+from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.predictions import Predictions
-from pfnviz.truths import as_truth
-from pfnviz.truths.base import HALF_WIDTH, TruthModel
-
-_GRID_POINTS = {1: 161, 2: 33}  # along each axis, by dimension
-
-
-def grid_axis(truth: TruthModel) -> Floats:
-    """The grid's coordinates along one axis. They span where the features mostly lie."""
-    reach = HALF_WIDTH if truth.features == "bounded" else 3.0
-    return np.linspace(-reach, reach, _GRID_POINTS[truth.d])
-
-
-def grid(truth: TruthModel) -> Floats:
-    """The grid as [points, d], with the first feature changing fastest."""
-    return np.stack(np.meshgrid(*[grid_axis(truth)] * truth.d), axis=-1).reshape(-1, truth.d)
+from pfnviz.studies.settings import MAX_SIZE, AtQuery
+from pfnviz.truths.base import TruthModel
 
 
 @dataclass(frozen=True)
@@ -56,24 +44,19 @@ class Surface:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Localization(Study):
+class Localization(AtQuery):
     predictor: Any = "pfn"
     truth: Any = "sine(d=1, frequency=8)"
     n: int = 1000
     k: int | str = "paper"
     prefactor: float = DEFAULT_PREFACTOR
-    query: Any = 0.4  # d numbers, or one for every feature
+    query: Any = 0.4
+
+    max_d = 2
 
     @classmethod
     def presets(cls) -> Sequence[Self]:
         return [cls(), cls(truth="sine(d=2, frequency=8)"), cls(truth="rings(d=2)")]
-
-    @cached_property
-    def p0(self) -> TruthModel:
-        truth = as_truth(self.truth)
-        if truth.d not in _GRID_POINTS:
-            raise InputError(f"Localization is drawn in 1 or 2 dimensions, and the truth has d = {truth.d}.")
-        return truth
 
     @cached_property
     def localized(self) -> Localized:
@@ -82,11 +65,6 @@ class Localization(Study):
     @cached_property
     def models(self) -> dict[str, Predictor]:
         return {"plain": self.localized.base, "localized": self.localized}
-
-    @cached_property
-    def point(self) -> Floats:
-        """The query as [1, d]."""
-        return as_points("query", [[self.query] * self.p0.d if np.isscalar(self.query) else self.query], self.p0.d)
 
     def plan(self) -> Plan:
         n, plan = whole_number("n", self.n, 1, MAX_SIZE), {}
@@ -124,7 +102,7 @@ class Surfaces(Outcome):
         (x,), (y,) = study.p0.datasets(study.seed, [0], study.n)
         ((_, kept),) = nearest(x, y, study.point, study.localized.neighbours(study.n, study.p0.d))
         distance = np.linalg.norm(x - study.point, axis=1)
-        return _features(x).assign(y=y, distance=distance, neighbour=np.isin(np.arange(study.n), kept))
+        return feature_frame(x).assign(y=y, distance=distance, neighbour=np.isin(np.arange(study.n), kept))
 
     @property
     def findings(self) -> list[str]:
@@ -150,12 +128,8 @@ class Surfaces(Outcome):
         return sentences
 
     def _predictions(self, points: Floats, where: str) -> pd.DataFrame:
-        frame = _features(points).assign(p0=self.study.p0.p1(points))
+        frame = feature_frame(points).assign(p0=self.study.p0.p1(points))
         for name in self.study.models:
             arrays = self.done[name, where]
             frame[name] = pd.Series(arrays["p1"].ravel() if length(arrays) else [], dtype=float)
         return frame
-
-
-def _features(x: Floats) -> pd.DataFrame:
-    return pd.DataFrame(x, columns=[f"x{column + 1}" for column in range(x.shape[1])])

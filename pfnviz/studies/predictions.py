@@ -6,7 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from pfnviz.arrays import Arrays, Floats
+from pfnviz.engine.seeds import stream
 from pfnviz.predictors.base import Context, Predictor
+from pfnviz.priors.base import Prior
 from pfnviz.truths.base import TruthModel
 
 
@@ -38,3 +40,48 @@ class Predictions:
 def drawing_seconds(n: int, d: int) -> float:
     """A rough time to draw one data set."""
     return 1e-4 + n * (d + 2) * 2e-8
+
+
+@dataclass(frozen=True)
+class PriorPredictions:
+    """Index r -> the predicted and the true P(Y=1) at some queries, when data set r has its own p from the prior."""
+
+    predictor: Predictor
+    prior: Prior
+    n: int
+    seed: int
+
+    version: ClassVar[int] = 1
+    queries: ClassVar[int] = 16
+
+    def __post_init__(self) -> None:
+        self.predictor.check(d=1)
+
+    def episodes(self, indices: range) -> tuple[Context, Floats, Floats]:
+        """The data sets, their queries [B, m, 1], and the true P(Y=1) there."""
+        parts = []
+        for index in indices:
+            draw = self.prior.draw(stream(self.seed, "prior", index), 1)
+            context = Context.draw(draw, self.seed, [index], self.n)
+            query = draw.draw_features(stream(self.seed, "test points", index), self.queries)[None]
+            parts.append((context.x, context.y, context.seeds, query, draw.p1(query)))
+        x, y, seeds, query, p0 = map(np.concatenate, zip(*parts, strict=True))
+        return Context(x, y, 2, seeds), query, p0
+
+    def __call__(self, indices: range) -> Arrays:
+        context, query, p0 = self.episodes(indices)
+        return {"p1": self.predictor.predict(context, query)[..., 1].astype(np.float32), "p0": p0.astype(np.float32)}
+
+    def seconds(self, count: int) -> float:
+        return count * (4e-4 + self.n * 1e-6 + self.predictor.seconds(self.n, self.queries, 1))
+
+
+def log_loss(p: Floats, q: Floats) -> Floats:
+    """The expected log loss of predicting q when P(Y=1) is p. q is kept within 1e-6 of certainty."""
+    q = np.clip(q.astype(float), 1e-6, 1 - 1e-6)
+    return -p * np.log(q) - (1 - p) * np.log1p(-q)
+
+
+def divergence(p: Floats, q: Floats) -> Floats:
+    """KL(p || q) between two probabilities of Y=1."""
+    return log_loss(p, q) - log_loss(p, p)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import pfnviz
@@ -8,7 +9,8 @@ from pfnviz.figures.data import figure_data
 
 def test_an_estimate_that_may_be_zero_is_drawn_as_an_upper_bound():
     figure = theme.panels("")
-    marks.log_curve(figure, [1, 2, 3, 4], [0.5, 0.4, 0.05, -0.02], [0.1] * 4, theme.Style("a"))
+    rows = pd.DataFrame({"value": [0.5, 0.4, 0.05, -0.02]}).eval("low = value - 0.1").eval("high = value + 0.1")
+    marks.curve(figure, [1, 2, 3, 4], rows, theme.Style("a"))
     drawn = figure_data(figure).groupby("role")[["x", "y"]]
     assert drawn.get_group("value").to_numpy().tolist() == [[1, 0.5], [2, 0.4]]
     np.testing.assert_allclose(drawn.get_group("upper bound"), [[3, 0.15], [4, 0.1]])

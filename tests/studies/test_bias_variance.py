@@ -123,3 +123,15 @@ def test_the_bundled_networks_bias_on_many_test_points():
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(pfnviz.InputError, match=message):
         pfnviz.bias_variance("pfn", **settings)
+
+
+def test_a_perfect_predictor_has_no_bias_and_no_slope():
+    result = pfnviz.bias_variance(lambda x, y, q: 0.5 + np.sin(q.sum(1)) / 2, sizes=np.logspace(1, 2, 2), datasets=5)
+    assert (result.table[["bias2", "variance"]] == 0).all(axis=None)
+    assert result.tables["slopes"].empty
+
+
+def test_editing_a_table_leaves_the_result_alone():
+    result = pfnviz.run("bias-variance", predictors="knn", truth="step(d=1)", sizes=9, datasets=5, test_points=[0, 1])
+    result.table.drop(columns="n", inplace=True)
+    assert list(result.tables["table"].n) == [9]

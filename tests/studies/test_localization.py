@@ -17,7 +17,7 @@ def test_the_localized_surface_of_a_wide_window_is_nearest_neighbours(query):
     assert set(rows.index[rows.neighbour]) == set(model.kneighbors(tables["query"][columns])[1][0])
 
 
-@pytest.mark.parametrize(("settings", "message"), [({"truth": "sine(d=3)"}, "1 or 2"), ({"query": [1, 2]}, "query")])
+@pytest.mark.parametrize(("settings", "message"), [({"truth": "sine(d=3)"}, "d up to 2"), ({"query": [1, 2]}, "query")])
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(pfnviz.InputError, match=message):
         pfnviz.run("localization", **settings)

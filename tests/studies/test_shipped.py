@@ -10,6 +10,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.training import Snapshots
 
 PRESETS = [preset for name in STUDIES.entries for preset in STUDIES.load(name).presets()]
 
@@ -22,6 +23,8 @@ def test_a_sample_of_the_shipped_results_recomputes(study):
     for name, work in run.plan.items():
         index = int(rng.integers(work.count))
         task = work.task
+        if isinstance(task, Snapshots):
+            index = 0  # training amplifies the rounding in which processors differ
         if isinstance(task, Predictions) and isinstance(task.points, int):
             task = replace(task, points=min(task.points, 20))  # fewer test points are a prefix of more
         for field, (values,) in task(range(index, index + 1)).items():

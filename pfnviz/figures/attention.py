@@ -1,0 +1,67 @@
+"""Each head's weights on the rows, and its tilted law beside the truth's."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pfnviz.figures import marks, theme
+from pfnviz.figures.theme import Style
+from pfnviz.studies.attention import Attended
+
+_LABELS = (Style("y = 0", theme.PURPLE), Style("y = 1", theme.ORANGE, "diamond"))
+
+
+def _panels(attended: Attended, height: int) -> go.Figure:
+    titles = [f"Head {head + 1}" for head in range(len(attended.weights))]
+    figure = theme.panels(*titles, height=height, gap=0.025, shared_yaxes=True)
+    reach = [attended.densities.x1.min(), attended.densities.x1.max()]
+    figure.update_xaxes(title_text="x" if attended.study.p0.d == 1 else "x₁", range=reach)
+    for col in range(1, len(titles) + 1):
+        if attended.study.p0.d == 1:
+            marks.query_line(figure, attended.study.point[0, 0], col)
+        else:
+            figure.update_yaxes(title_text="x₂" if col == 1 else None, range=reach, col=col)
+    return figure
+
+
+def weights(attended: Attended) -> go.Figure:
+    """In two dimensions, a row's area shows its weight."""
+    figure, study = _panels(attended, 270 if attended.study.p0.d == 1 else 320), attended.study
+    for (head, label), rows in attended.table.groupby(["head", "y"]):
+        if study.p0.d == 1:
+            marks.dots(figure, rows.x1, study.n * rows.weight, _LABELS[label], head, size=5, opacity=0.8)
+        else:
+            sizes = np.clip(5 * np.sqrt(study.n * rows.weight.to_numpy()), 1.5, 30)
+            marks.dots(figure, rows.x1, rows.x2, _LABELS[label], head, marker_size=sizes, marker_line_width=0)
+    if study.p0.d == 1:
+        figure.update_yaxes(type="log", range=[-1.6, 1.6], dtick=1, exponentformat="power")
+        return figure.update_yaxes(title_text="n × weight", col=1)
+    for head in range(1, len(attended.weights) + 1):
+        marks.query_star(figure, study.point[0], head)
+    return figure
+
+
+def tilts(attended: Attended) -> go.Figure:
+    """In two dimensions, the contours are at a tenth, a half and nine tenths of each density's peak."""
+    figure, study = _panels(attended, 270 if attended.study.p0.d == 1 else 320), attended.study
+    styles = {"p0": replace(theme.TRUTH, name="Under p₀"), "g": Style("Under the head's g", theme.colour(study.model))}
+    for head, rows in attended.densities.groupby("head"):
+        for column, style in styles.items():
+            if study.p0.d == 1:
+                marks.line(figure, rows.x1, rows[column], style, head, fill="tozeroy", fillcolor=style.faded(0.15))
+                continue
+            axis, peak = rows.x1.unique(), rows[column].max()
+            figure.add_contour(
+                x=axis, y=axis, z=rows[column].to_numpy().reshape(len(axis), -1), name=style.name, showlegend=head == 1,
+                contours={"coloring": "none", "start": 0.1 * peak, "end": 0.91 * peak, "size": 0.4 * peak},
+                line={"color": style.colour, "width": 2, "dash": style.dash}, **marks.axes(head),
+            )  # fmt: skip
+        if study.p0.d == 2:
+            marks.query_star(figure, study.point[0], head)
+    if study.p0.d == 1:
+        figure.update_yaxes(title_text="density of x", range=[0, max(0.7, 1.05 * attended.densities.g.max())], col=1)
+    return figure
+
+
+FIGURES = {"weights": weights, "tilts": tilts}

@@ -1,0 +1,140 @@
+"""Every verdict could have gone the other way: each claim has a control that breaks its conclusion."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from scipy.special import expit
+
+import pfnviz
+from pfnviz.api import complete
+from pfnviz.engine.seeds import stream
+from pfnviz.networks import one_layer
+from pfnviz.predictors.base import Context
+from pfnviz.predictors.order import Symmetrized
+from pfnviz.predictors.window import Window
+from pfnviz.priors.logistic import Logistic
+from pfnviz.studies import monte_carlo
+from pfnviz.studies.estimates import Interval
+from pfnviz.studies.paper_claims import paper_claims
+from pfnviz.studies.verdicts import within
+
+CLAIMS = {claim.name: claim for claim in paper_claims(0)}
+
+
+@dataclass(frozen=True)
+class Jittery(Window):
+    """No single row matters much, yet it never settles, as it adds noise of its own."""
+
+    def predict(self, context, query):
+        noise = np.array([stream(seed).uniform(-0.3, 0.3) for seed in context.seeds])
+        return 0.2 + 0.6 * super().predict(context, query) + noise[:, None, None] * [-0.6, 0.6]
+
+
+def global_sine_fit(x, y, query):
+    """Unbiased for the sine and for its opposite, and not local at all."""
+    return (0.5 + np.sin(query[:, 0]) * np.mean((y - 0.5) * np.sin(x[:, 0])) / np.mean(np.sin(x) ** 2)).clip(0, 1)
+
+
+def shrunk_truth(share):
+    """The sine model's truth, pulled towards 1/2 by `share(n)`."""
+
+    def predict(x, y, query):
+        return 0.5 + (1 - share(len(x))) * np.sin(query.sum(1)) / 2
+
+    return predict
+
+
+def settings(**changes):
+    return lambda study, monkeypatch: replace(study, **changes)
+
+
+def formula(owner, name, wrong, **changes):
+    def apply(study, monkeypatch):
+        monkeypatch.setattr(owner, name, wrong)
+        return replace(study, seed=1, **changes)  # the stored results of seed 0 came from the right formula
+
+    return apply
+
+
+def sort_by_label(self, context, query):
+    """Symmetric, but no average over orders."""
+    order = np.argsort(context.y, axis=1)
+    x, y = np.take_along_axis(context.x, order[..., None], 1), np.take_along_axis(context.y, order, 1)
+    return self.base.predict(Context(x, y, 2, context.seeds), query)
+
+
+def over_penalized(design, ones, totals, fit=monte_carlo.fit_logistic, **options):
+    """A ridge that grows with m, except for the exact optimum."""
+    return fit(design, ones, totals, **(options or {"precision": totals.sum(-1).mean() / 20}))
+
+
+REVERSE_KL = formula(Logistic, "closest", lambda self, truth: lambda x: expit(2.53 * x[:, 0]), datasets=30)
+STUCK, VANISHING = shrunk_truth(lambda n: 0.3), shrunk_truth(lambda n: 3 / n**0.5)
+CONTROLS = {
+    "Theorem 2.2": settings(champion="constant", predictors=("ppd",)),
+    "Theorem 3.1, inside the support": settings(predictors="ppd(histogram)"),
+    "Theorem 3.1, outside the support": REVERSE_KL,
+    "Lemma 5.1": formula(Symmetrized, "predict", sort_by_label, datasets=200),
+    "Theorem 5.2": settings(predictors=Jittery(3.0)),
+    "Lemma 5.3": settings(predictors=Jittery(3.0)),
+    "Theorem 5.4": settings(predictors=global_sine_fit),
+    "Lemma 6.1": settings(predictors="knn(k=1)"),
+    "Theorem 6.2": settings(predictor="knn(k=5)"),
+    "Theorem 6.3": settings(predictor="attention(weights=random)"),
+    "Theorem A.1": settings(predictor="knn(k=1)"),
+    "Lemma A.2": formula(
+        one_layer, "layer_norm", lambda v, gamma, right=one_layer.layer_norm: right(v, gamma * [1, 0, 1])
+    ),
+    "Theorem B.1": formula(monte_carlo, "fit_logistic", over_penalized, datasets=100),
+    "Theorem B.2": formula(monte_carlo, "fit_logistic", over_penalized, datasets=100),
+    "Section 6.5, variance": settings(predictors="knn(k=3)", test_points=30),
+    "Section 6.5, bias falls": settings(predictors=STUCK),
+    "Section 6.5, bias stays": settings(predictors=VANISHING),
+    "Section 6.5, localized bias": settings(predictors=("pfn", STUCK)),
+    "Section 6.5, localized variance": settings(predictors=("knn(k=100)", "knn(k=5)"), test_points=30),
+}
+
+
+def verdict(claim, study):
+    return claim.judge(complete(study)._outcome)
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_control_turns_the_verdict_to_disagrees(name, monkeypatch):
+    judgement = verdict(CLAIMS[name], CONTROLS[name](CLAIMS[name].study, monkeypatch))
+    assert judgement.verdict == "disagrees", judgement
+
+
+def test_the_theorems_agree():
+    table = pfnviz.run("claims").table  # stored
+    assert list(table.claim) == list(CLAIMS)
+    assert set(table[~table.claim.str.startswith("Section")].verdict) == {"agrees"}
+
+
+def test_the_cost_in_variance_can_agree():
+    claim = CLAIMS["Section 6.5, localized variance"]
+    assert (
+        verdict(claim, replace(claim.study, predictors=("knn(k=12)", "knn(k=10)"), test_points=30)).verdict == "agrees"
+    )
+
+
+@pytest.mark.parametrize("name", ["Theorem 5.2", "Lemma 5.3"])
+def test_an_unmet_hypothesis_refutes_nothing(name):
+    judgement = verdict(CLAIMS[name], replace(CLAIMS[name].study, predictors="knn(k=1)", datasets=30))
+    assert judgement.verdict == "inconclusive"
+    assert "hypothesis is not met" in judgement.measured
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [
+        (0.2, 0.8, "agrees"),
+        (0.8, 1.2, "inconclusive"),
+        (-1, 2, "inconclusive"),
+        (1.1, 2, "disagrees"),
+        (np.nan, np.nan, "inconclusive"),
+    ],
+)
+def test_the_rule(low, high, expected):
+    assert within("it", Interval((low + high) / 2, 0, low, high), 0, 1).verdict == expected
