@@ -1,5 +1,7 @@
 """Section 6.5: Figure 1."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from pfnviz.studies.bias_variance import BiasVariance, Errors
@@ -14,7 +16,7 @@ def draw(errors: Errors) -> None:
     if errors.sizes(name):
         n = min(errors.sizes(name), key=lambda size: abs(size - zoom_n))
         with fits:
-            heading = f"**1. Single fits:** {literal(errors.title(name))}, n = {n:,}"
+            heading = f"**1. Single fits:** {literal(errors.study.title(name))}, n = {n:,}"
             blocks.chart(errors, "fits", heading, data=errors.single_fits(name, n), predictor=name, n=n)
         with points:
             heading = "**2. Their error** at each test point"
@@ -26,47 +28,45 @@ def draw(errors: Errors) -> None:
     blocks.findings(errors)
 
 
-blocks.question()
-main, more = st.sidebar.container(), st.sidebar.expander("More settings")
+main, more = blocks.begin()
 with main:
     truth = pickers.truth(BiasVariance.truth, more, max_d=8)
-    sizes = controls.sizes(BiasVariance.sizes, [10, 25, *BiasVariance.sizes, 8000, 16000], largest=100_000)
+    sizes = controls.sizes(BiasVariance.sizes)
     rules = pickers.rules(["paper", "scaled"])
 with more:
-    predictor, prefactor = pickers.predictor(), pickers.prefactor()
-    datasets = controls.ladder(
-        "Data sets", "datasets", BiasVariance.datasets, [3, 10, 25, 50, 100, 250, 500, 1000, 2000]
-    )
+    predictor, prefactor = pickers.predictor(truth.d), pickers.prefactor()
     test_points = controls.ladder(
         "Test points", "test_points", BiasVariance.test_points, [1, 10, 25, 50, 100, 400, 1000, 4000]
     )
     seed = controls.seed()
 specs = {"plain": predictor} | {str(k): pickers.localized(predictor, k, prefactor) for k in rules}
-with main:
+with more:
     labels = {name: "plain" if name == "plain" else f"localized, k = {name}" for name in specs}
     zoom = controls.view("Steps 1 and 2 show", "show", "plain", labels)
-with more:
     zoom_n = controls.ladder("Steps 1 and 2 at the size nearest to", "n", 1000, [1, *BiasVariance.sizes, 100_000])
 
-live.show(
-    BiasVariance(
-        predictors=tuple(specs.values()),
-        truth=TRUTHS.spec(truth),
-        sizes=sizes,
-        datasets=datasets,
-        test_points=test_points,
-        seed=seed,
-    ),
-    draw,
+study = BiasVariance(
+    predictors=tuple(specs.values()),
+    truth=TRUTHS.spec(truth),
+    sizes=sizes,
+    datasets=3,
+    test_points=test_points,
+    seed=seed,
 )
+# By default, as many data sets as the protocol has and the dashboard's limit allows.
+each = sum(work.task.seconds(1) for work in study.plan().values())
+affordable = max(count for count in (3, 10, 25, 50, 100, 250, 500) if count == 3 or count * each < live.LIMIT_SECONDS)
+with main:
+    datasets = controls.datasets(affordable)
+live.show(replace(study, datasets=datasets), draw)
 
 blocks.statement(
     "Section 6.5: what the theory predicts",
     r"At a test point $x$, the error of the predicted $q = q_\theta(1 \mid x, \mathcal D_n)$ splits in two:",
-    "$$\n"
-    r"\mathbb E\,[q - p_0(1 \mid x)]^2 = \underbrace{(\mathbb E\,q - p_0(1 \mid x))^2}_{\text{squared bias}}"
-    r" + \underbrace{\mathbb E\,(q - \mathbb E\,q)^2}_{\text{variance}}."
-    "\n$$",
+    blocks.formula(
+        r"\mathbb E\,[q - p_0(1 \mid x)]^2 = \underbrace{(\mathbb E\,q - p_0(1 \mid x))^2}_{\text{squared bias}}"
+        r" + \underbrace{\mathbb E\,(q - \mathbb E\,q)^2}_{\text{variance}}."
+    ),
     "For a transformer the paper predicts that the variance falls like $1/n$, a slope of $-1$ here. The bias should "
     "fall over the sizes seen in pre-training and then level off, unless the network is localized.",
     "From $R$ data sets, the squared mean error is too high by variance$/R$, so that much is subtracted. Every ± and "

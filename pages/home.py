@@ -13,6 +13,7 @@ def draw(errors: Errors) -> None:
         f"{errors.study.datasets} data sets, {errors.study.test_points:,} test points, 95% bands"
     )
     blocks.chart(errors, "curves", heading, data=errors.table)
+    blocks.findings(errors)
 
 
 st.title("Why does a network that never trains on your data learn from it?", anchor=False)

@@ -1,31 +1,20 @@
 """Section 6.4: localization, on one data set."""
 
-import streamlit as st
-
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
-from pfnviz.studies.localization import Localization, Surfaces
+from pfnviz.studies.localization import Localization
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, live, pickers
+from pfnviz.ui import blocks, controls, pickers
 
-
-def draw(surfaces: Surfaces) -> None:
-    blocks.chart(
-        surfaces, "predictions", "**One data set, predicted twice:** from all rows, and from each query's neighbours"
-    )
-    blocks.findings(surfaces)
-
-
-blocks.question()
-main, more = st.sidebar.container(), st.sidebar.expander("More settings")
+main, more = blocks.begin()
 with main:
     truth = pickers.truth(Localization.truth, more, max_d=2)
-    query = [controls.slider(f"Query x{'₁₂'[i]}", f"x{i + 1}", Localization.query, -3, 3, 0.05) for i in range(truth.d)]
+    query = pickers.query(truth, Localization.query)
     n = controls.ladder("Rows n", "n", Localization.n, [10, 25, 50, 100, 250, 500, 1000, 2000, 4000])
     k = pickers.rule(Localization.k)
 with more:
-    predictor, prefactor, seed = pickers.predictor(), pickers.prefactor(), controls.seed()
+    predictor, prefactor, seed = pickers.predictor(truth.d), pickers.prefactor(), controls.seed()
 
-live.show(
+blocks.study(
     Localization(
         predictor=predictor,
         truth=TRUTHS.spec(truth),
@@ -35,14 +24,15 @@ live.show(
         query=query,
         seed=seed,
     ),
-    draw,
+    predictions="**One data set, predicted twice:** from all rows, and from each query's neighbours",
 )
 
 blocks.statement(
     "Section 6.4: localized PFNs",
     r"Keep only $\mathcal D_n(x)$, the $k_n$ rows nearest to the query $x$, and hand those to the unchanged network:",
-    "$$\n" r"q_\theta^{\text{local}}(y \mid x, \mathcal D_n) = q_\theta\big(y \mid x, \mathcal D_n(x)\big)." "\n$$",
-    "Over a small neighbourhood the truth is almost flat, and a flat function is easy to fit. The price is variance, "
+    blocks.formula(r"q_\theta^{\text{local}}(y \mid x, \mathcal D_n) = q_\theta\big(y \mid x, \mathcal D_n(x)\big)."),
+    "The network rescales the features that it is given, so a neighbourhood looks to it like a whole problem with a "
+    "slower truth. As $k_n / n$ falls, that truth becomes flat, which is easy to fit. The price is variance, "
     "since fewer rows are left. The bias can vanish only if the network gets constant functions right.",
 )
 blocks.try_this(

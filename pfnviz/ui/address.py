@@ -40,12 +40,15 @@ def page() -> str:
     return _visit().page
 
 
-def read(name: str, default: T, parse: Callable[[str], T]) -> T:
-    """The parameter's value; `default` if it is absent, or, with a notice, if `parse` refuses it."""
+def read(name: str, default: T, parse: Callable[[str], T], *, fit: Callable[[str], str] = str) -> T:
+    """The parameter's value; `default` if it is absent, or, with a notice, if `parse` refuses it.
+
+    `fit` adapts a value that was carried over from another page.
+    """
     visit = _visit()
     visit.known.add(name)
     inherited = visit.arrived and name in visit.carried
-    text = visit.carried[name] if inherited else st.query_params.get(name)
+    text = fit(visit.carried[name]) if inherited else st.query_params.get(name)
     if text is None:
         if not visit.arrived:
             visit.carried.pop(name, None)
@@ -69,6 +72,11 @@ def write(name: str, text: str | None) -> None:
         st.query_params.pop(name, None)
     else:
         st.query_params[name] = text
+
+
+def clear(*names: str) -> None:
+    for name in names:
+        write(name, None)
 
 
 def report_unknown() -> None:

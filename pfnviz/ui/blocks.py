@@ -1,23 +1,45 @@
 """The blocks that a page is built from."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pfnviz import exports
 from pfnviz.figures import figures_of
 from pfnviz.figures.data import figure_data
 from pfnviz.studies import STUDIES
-from pfnviz.studies.base import Outcome
+from pfnviz.studies.base import Outcome, Study
 from pfnviz.ui import address, live, site, snippets
 from pfnviz.ui.sitemap import ENTRIES
 from pfnviz.ui.text import literal
 
 
+def begin() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Show the page's question. Returns the places for its main controls, and for those that fold away."""
+    question()
+    return st.sidebar.container(), st.sidebar.expander("More settings")
+
+
 def question() -> None:
-    """The page's question, as its title."""
     st.title(ENTRIES[address.page()].question, anchor=False)
+
+
+def study(settings: Study, **headings: str) -> None:
+    """The study's figures, each named with its heading, and then its findings."""
+
+    def draw(outcome: Outcome) -> None:
+        for name, heading in headings.items():
+            chart(outcome, name, heading)
+        findings(outcome)
+
+    live.show(settings, draw)
+
+
+def formula(latex: str) -> str:
+    return f"$$\n{latex}\n$$"
 
 
 def chart(
@@ -27,17 +49,17 @@ def chart(
     *,
     data: pd.DataFrame | None = None,
     height: int | None = None,
+    on_click: Callable[[str], None] | None = None,
     **options: Any,
 ) -> None:
     """The outcome's figure of that `name` under a Markdown `heading`, with its SVG, CSV and Python.
 
-    The CSV holds `data`, or else what the figure draws.
+    The CSV holds `data`, or else what the figure draws. `on_click` gets the `customdata` of a clicked point.
     """
-    study = outcome.study
-    figure = figures_of(study)[name](outcome, **options)
+    figure = figures_of(outcome.study)[name](outcome, **options)
     if height:
         figure.update_layout(height=height)
-    stem = f"{STUDIES.name(study)}-{name}"
+    stem = f"{STUDIES.name(outcome.study)}-{name}"
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"{heading} &nbsp; :small[:gray-badge[{live.status()}]]", width="stretch")
@@ -47,13 +69,24 @@ def chart(
                     f"{stem}.csv", "text/csv", key=f"csv/{stem}", on_click="ignore", icon=":material/download:",
                 )  # fmt: skip
                 st.caption("For an SVG, point at the figure and press its camera button. To make it in Python:")
-                st.code(snippets.python(study, name, options))
+                st.code(snippets.python(outcome.study, name, options))
         config = {
             "displaylogo": False,
             "toImageButtonOptions": {"format": "svg", "filename": stem},
             "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
         }
-        st.plotly_chart(figure, key=f"figure/{stem}", config=config)
+        if on_click is None:
+            st.plotly_chart(figure, key=f"figure/{stem}", config=config)
+            return
+        clicks = st.session_state.setdefault("clicks", 0)  # a new key forgets the selection that a click leaves
+        event = st.plotly_chart(
+            figure, key=f"figure/{stem}/{clicks}", config=config, on_select="rerun", selection_mode="points"
+        )
+    if event.selection.points:
+        st.session_state["clicks"] += 1
+        if target := event.selection.points[0].get("customdata"):
+            on_click(str(target))
+        st.rerun()
 
 
 def findings(outcome: Outcome) -> None:

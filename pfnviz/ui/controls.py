@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pfnviz.errors import InputError, one_of, real_number, whole_number
+from pfnviz.specs import split
 from pfnviz.ui import address
 
 T = TypeVar("T")
@@ -22,12 +23,12 @@ def widget(
 
 
 def _writer(name: str, default: Any) -> Callable[[Any], None]:
-    return lambda value: address.write(name, None if _text(value) == _text(default) else _text(value))
+    return lambda value: address.write(name, None if as_text(value) == as_text(default) else as_text(value))
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ",".join(map(_text, value))
+        return ",".join(map(as_text, value))
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
@@ -41,7 +42,7 @@ def to_number(text: str) -> Any:
     return text
 
 
-def _whole(name: str, low: int, high: int) -> Callable[[str], int]:
+def whole(name: str, low: int, high: int) -> Callable[[str], int]:
     return lambda text: whole_number(name, to_number(text), low, high)
 
 
@@ -56,16 +57,16 @@ def slider(
 
 def ladder(label: str, name: str, default: int, steps: Sequence[int], help: str | None = None) -> int:
     """A slider over `steps`. A link may hold any whole number between the ends."""
-    value = address.read(name, default, _whole(name, min(steps), max(steps)))
+    value = address.read(name, default, whole(name, min(steps), max(steps)))
     options = sorted({*steps, value})
     widget(st.select_slider, label, name, value, _writer(name, default), options=options, help=help)
     return value
 
 
-def seed() -> int:
+def seed(name: str = "seed", label: str = "Seed") -> int:
     largest = 2**53 - 1  # a browser's largest exact whole number
-    value = address.read("seed", 0, _whole("seed", 0, largest))
-    widget(st.number_input, "Seed", "seed", value, _writer("seed", 0), min_value=0, max_value=largest, step=1)
+    value = address.read(name, 0, whole(name, 0, largest))
+    widget(st.number_input, label, name, value, _writer(name, 0), min_value=0, max_value=largest, step=1)
     return value
 
 
@@ -99,12 +100,12 @@ def open_choice(
 ) -> T:
     """One of `options`, or whatever else the visitor types that `parse` accepts."""
     value = address.read(name, default, parse)
-    listed = list(dict.fromkeys(map(_text, [*options, value])))
+    listed = list(dict.fromkeys(map(as_text, [*options, value])))
     widget(
         st.selectbox,
         label,
         name,
-        _text(value),
+        as_text(value),
         _writer(name, default),
         options=listed,
         accept_new_options=True,
@@ -120,32 +121,25 @@ def several(
     """Some of `options`, and whatever else the visitor types that `parse` accepts."""
 
     def parse_all(text: str) -> list[T]:
-        values = list(dict.fromkeys(parse(item.strip()) for item in _split(text) if item.strip()))
+        values = list(dict.fromkeys(map(parse, split(text))))
         if not fewest <= len(values) <= most:
             raise InputError(f"{name} takes {fewest} to {most} values, not {len(values)}.")
         return values
 
     values = address.read(name, list(default), parse_all)
-    listed = list(dict.fromkeys(map(_text, [*options, *values])))
+    listed = list(dict.fromkeys(map(as_text, [*options, *values])))
     widget(
-        st.multiselect, label, name, list(map(_text, values)), _writer(name, default),
+        st.multiselect, label, name, list(map(as_text, values)), _writer(name, default),
         options=listed, accept_new_options=True, select_all=False, help=help,
     )  # fmt: skip
     return values
 
 
-def _split(text: str) -> list[str]:
-    """`text`, cut at the commas that are outside brackets."""
-    items, depth = [""], 0
-    for character in text:
-        depth += (character in "([") - (character in ")]")
-        if character == "," and not depth:
-            items.append("")
-        else:
-            items[-1] += character
-    return items
+def sizes(default: Sequence[int], *, smallest: int = 1, fewest: int = 1, label: str = "Sizes n") -> tuple[int, ...]:
+    options = sorted({*default, max(smallest, default[0] // 2), 2 * default[-1], 4 * default[-1]})
+    parse, hint = whole("Each size", smallest, 100_000), "Choose, or type a number."
+    return tuple(sorted(several(label, "sizes", default, options, parse, fewest=fewest, help=hint)))
 
 
-def sizes(default: Sequence[int], options: Iterable[int], largest: int) -> list[int]:
-    parse = _whole("Each size", 1, largest)
-    return sorted(several("Sizes n", "sizes", default, options, parse, help="Choose or type the numbers of rows."))
+def datasets(default: int, label: str = "Data sets") -> int:
+    return ladder(label, "datasets", default, sorted({default, 3, 10, 25, 50, 100, 250, 500, 1000, 2000}))

@@ -15,6 +15,7 @@ from pfnviz.ui import snippets
 from pfnviz.ui.text import literal
 
 LIMIT_SECONDS = 3600  # of estimated work on one core, for one study
+STEP_LIMIT_SECONDS = 60  # for one data set of it
 _PATIENCE_SECONDS = 0.25  # work that ends this soon is drawn without a progress bar
 _REDRAW_SECONDS = 1.0
 
@@ -30,7 +31,7 @@ class _Visitor:
 
 @st.cache_resource(show_spinner=False)
 def jobs() -> Jobs:
-    return Jobs(Store.from_environment(), limit=LIMIT_SECONDS)
+    return Jobs(Store.from_environment(), limit=LIMIT_SECONDS, step_limit=STEP_LIMIT_SECONDS)
 
 
 def _visitor() -> _Visitor:
@@ -69,7 +70,8 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
     try:
         job = visitor.stopped[slot][1] if stopped else jobs().watch(watcher, plan)
     except TooMuchWork as error:
-        st.error(f"{literal(str(error))} Ask for less, or run this command; the page then shows the stored result.")
+        remedy = "Choose smaller sizes or fewer data sets. Or run this command, and reload."
+        st.error(f"{literal(str(error))} {remedy}")
         st.code(snippets.command(study), language="bash", wrap_lines=True)
         return
     running = not stopped and not job.ended.wait(_PATIENCE_SECONDS)
@@ -94,8 +96,11 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
         visitor.status = "stored" if current.run.was_stored else "computed live" if current.run.finished else "partial"
         if stopped or running:
             with st.container(horizontal=True, vertical_alignment="center"):
-                share = current.run.progress
-                st.progress(share, f"{'Stopped at' if stopped else 'Computing:'} {share:.0%}")
+                share, left = current.run.progress, current.run.seconds_left
+                time = f"{left / 60:.0f} minutes" if left > 90 else f"{max(left, 1):.0f} s"
+                st.progress(
+                    share, f"{'Stopped at' if stopped else 'Computing:'} {share:.1%}, with about {time} of work left"
+                )
                 label, action = ("Resume", resume) if stopped else ("Stop", lambda: stop(current))
                 st.button(label, key=f"{label}/{slot}", on_click=action)
         if outcome := study.summarize(dict(current.run.done)):

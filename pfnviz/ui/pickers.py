@@ -1,21 +1,27 @@
 """Controls for truths, predictors and neighbour rules. They return specs that are safe to build."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, one_of
+from pfnviz.networks.one_layer import PRETRAINED_HEADS
 from pfnviz.predictors import PREDICTORS
+from pfnviz.predictors.attention import Attention
+from pfnviz.predictors.base import Wrapper
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR, RULES, NeighbourRule
-from pfnviz.specs import NESTED
+from pfnviz.priors import PRIORS
 from pfnviz.truths import TRUTHS
 from pfnviz.truths.base import FEATURES, TruthModel
 from pfnviz.ui import address, controls
 
 _SLIDER_END = 10.0  # of a truth's parameter, unless its range ends sooner or a link asks for more
+_SPEC_HELP = "Choose, or type a spec such as `window(bandwidth=0.5)` or `localized(pfn, k=100)`."
 RULES_HELP = (
     "How many neighbours k to keep. **paper**: min(500, ⌈n^(4/(d+4))⌉). **scaled**: that power times a prefactor. "
     "**script**: n up to 500, then 500 (n/500)^(4/(d+4)). **localpfn**: min(10 √n, 1000). Or type a number."
@@ -40,15 +46,20 @@ def truth(default: str, more: DeltaGenerator, *, max_d: int) -> TruthModel:
     def set_field(name: str, value: Any) -> None:
         write(replace(chosen, **{name: value}))
 
+    def fit(text: str) -> str:
+        model = TRUTHS.build(text, trusted=False)
+        return TRUTHS.spec(replace(model, d=max_d)) if model.min_d <= max_d < model.d else text
+
     usual = parse(default)
-    chosen = address.read("truth", usual, parse)
+    chosen = address.read("truth", usual, parse, fit=fit)
     families = [name for name in TRUTHS.entries if TRUTHS.load(name).min_d <= max_d]
     controls.widget(
         st.selectbox, "Truth", "family", TRUTHS.name(chosen), set_family, options=families, help=chosen.__doc__
     )
     dimensions = list(range(chosen.min_d, max_d + 1))
     draw = st.select_slider if len(dimensions) > 2 else partial(st.radio, horizontal=True)
-    controls.widget(draw, "Features d", "d", chosen.d, partial(set_field, "d"), options=dimensions)
+    if max_d > 1:
+        controls.widget(draw, "Features d", "d", chosen.d, partial(set_field, "d"), options=dimensions)
     with more:
         for parameter in fields(chosen):
             if "range" in parameter.metadata:
@@ -68,15 +79,56 @@ def predictor_spec(text: str) -> str:
     return PREDICTORS.spec(PREDICTORS.build(text, trusted=False))
 
 
-def predictor_names() -> list[str]:
-    """The registered predictors that wrap no other."""
-    classes: dict[str, Any] = {name: PREDICTORS.load(name) for name in PREDICTORS.entries}
-    return [name for name, cls in classes.items() if all(field.metadata != NESTED for field in fields(cls))]
+def _offered(d: int) -> list[str]:
+    """The registered predictors that wrap no other, and take d features."""
+    plain = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper)]
+    return [name for name in plain if d <= (PREDICTORS.create(name).limits.features or d)]
 
 
-def predictor(default: str = "pfn") -> str:
-    hint = "Choose one, or type a spec such as `window(bandwidth=0.5)` or `knn(k=25)`."
-    return controls.open_choice("Predictor", "predictor", default, predictor_names(), predictor_spec, hint)
+def predictor(d: int, default: str = "pfn") -> str:
+    return controls.open_choice("Predictor", "predictor", default, [default, *_offered(d)], predictor_spec, _SPEC_HELP)
+
+
+def predictors(d: int, default: Sequence[str], label: str = "Predictors") -> tuple[str, ...]:
+    options = [*default, *_offered(d)]
+    return tuple(controls.several(label, "predictors", default, options, predictor_spec, most=5, help=_SPEC_HELP))
+
+
+def prior(default: str, options: Sequence[str]) -> str:
+    """One of these families of priors, with any parameters."""
+
+    def parse(text: str) -> str:
+        built = PRIORS.build(text, trusted=False)
+        one_of("The prior", PRIORS.name(built), options)
+        return PRIORS.spec(built)
+
+    hint = "Choose one, or type a spec such as `gp(length=0.4)`, `histogram(a=2, b=3)` or `logistic(sd=1)`."
+    return controls.open_choice("Prior", "prior", default, options, parse, hint)
+
+
+def query(model: TruthModel, default: float) -> tuple[float, ...]:
+    """A slider for each of up to two features, over the range where they lie."""
+    reach = round(model.reach, 1)
+    return tuple(
+        controls.slider(f"Query x{'₁₂'[i]}", f"x{i + 1}", default, -reach, reach, 0.05) for i in range(model.d)
+    )
+
+
+def network(d: int, more: DeltaGenerator) -> str:
+    """The spec of a one-layer network. The first head's W_q can be edited, in the container `more`."""
+    heads = int(controls.choice("Heads H", "heads", "4", {str(count): str(count) for count in PRETRAINED_HEADS}))
+    weights = controls.choice("Weights", "weights", "pretrained", {"pretrained": "pre-trained", "random": "random"})
+    model = Attention(heads=heads, weights=weights)
+    own = model.network(d).w_q[0]
+    edited = own.copy()
+    with more:
+        st.caption("W_q of head 1. The query's label is 0, so the matrix's first row has no effect.")
+        for row, column in product(range(1, d + 1), range(d + 1)):
+            label = f"Query's x{'₁₂'[row - 1]} times row's {('y', 'x₁', 'x₂')[column]}"
+            start = round(float(own[row, column]), 2)
+            if (value := controls.slider(label, f"w{row}{column}", start, -8, 8, 0.05)) != start:
+                edited[row, column] = value
+    return PREDICTORS.spec(model if (edited == own).all() else replace(model, w_q=tuple(map(tuple, edited.tolist()))))
 
 
 def _rule(text: str) -> int | str:

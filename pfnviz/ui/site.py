@@ -33,7 +33,7 @@ def show(folder: Path) -> None:
         notices.warning(literal(problem))
 
 
-def link(page: str, label: str, **parameters: object) -> None:
+def link(page: str, label: str, /, **parameters: object) -> None:
     """A link to the page at that address, with its controls set to `parameters`."""
     query = {name: str(value) for name, value in parameters.items()}
     st.page_link(st.session_state["pages"][page], label=label, query_params=query, icon=":material/arrow_forward:")

@@ -13,9 +13,35 @@ class Entry:
 
 HOME = Entry("home", "Home")
 GROUPS = {
-    "The paper": (
+    "The Bayesian view": (
+        Entry("priors", "Priors", "2.1", "What does a prior over classification problems look like?"),
+        Entry("posterior", "Posterior predictive", "2.2", "How does the posterior predictive change as points arrive?"),
+        Entry(
+            "factorization", "A prior that does not factorize", "2.2", "Can the query's position be evidence in itself?"
+        ),
+        Entry("optimality", "The PPD against rivals", "2.3", "Can anything beat the PPD on data from its own prior?"),
+        Entry("convergence", "Where the PPD converges", "3", "What does the PPD learn when its prior is wrong?"),
+    ),
+    "PPD against PFN": (
+        Entry("approximation", "PPD against PFN", "4", "How close does a network come to the PPD that it imitates?"),
+        Entry("training", "Train one live", "2.3", "Can you watch a network become Bayesian?"),
+        Entry("size-prior", "The size prior", "4", "Do the sizes seen in pre-training change what is learned?"),
+        Entry("monte-carlo", "The Monte-Carlo size", "4", "What is lost by pre-training on only m data sets?"),
+    ),
+    "Variance and locality": (
+        Entry("decomposition", "Bias and variance", "5.1", "What is a prediction's error made of?"),
+        Entry("symmetry", "Symmetry", "5.2", "Should the order of the rows matter?"),
+        Entry("sensitivity", "Sensitivity", "5.3", "How far can a single row move a prediction?"),
+        Entry("locality", "Locality", "5.4", "Who notices when the labels far from the query change?"),
+    ),
+    "Specific PFNs": (
+        Entry("windows", "Windows", "6.1", "Should a window shrink as the data grow?"),
+        Entry("trees", "Trees", "6.2", "Can a model with fixed parameters lose its bias?"),
+        Entry("attention", "Attention", "6.3", "Does attention look at the query's neighbours?"),
+        Entry("attention-limit", "Attention's limit", "6.3", "Where does one layer of attention end up as n grows?"),
         Entry("localization", "Localization", "6.4", "What changes when a network sees only the query's neighbours?"),
         Entry("figure-1", "Figure 1", "6.5", "Does more data remove a network's bias, or only its variance?"),
     ),
+    "Verdicts": (Entry("claims", "Claims", "", "Do the paper's claims survive an experiment?"),),
 }
 ENTRIES = {entry.address: entry for group in ((HOME,), *GROUPS.values()) for entry in group}

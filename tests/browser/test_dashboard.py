@@ -98,3 +98,21 @@ def test_the_server_listens_on_loopback_only(url):
     sockets = [line.split() for table in tables for line in table.read_text().splitlines()[1:]]
     port = f"{urlsplit(url).port:04X}"
     assert [row[1] for row in sockets if row[3] == "0A" and row[1].endswith(f":{port}")] == [f"0100007F:{port}"]
+
+
+def test_clicks_add_and_flip_points(page, url):
+    def click(selector):
+        box = page.locator(selector).last.bounding_box()
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+        expect(page.locator(".hovertext")).to_be_visible()
+        page.mouse.down()
+        page.mouse.up()
+
+    page.goto(f"{url}/posterior?n=0")
+    wait_for_figures(page)
+    click(".scatterlayer .point")  # the last free place
+    expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1")
+    expect(page.get_by_text("Given 1 row")).to_be_visible()
+    expect(page.locator(".legendtext", has_text="Edited rows")).to_be_visible()
+    click(".scatterlayer .point")  # the new row
+    expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1&flip=-1")

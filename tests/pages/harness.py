@@ -45,6 +45,6 @@ def stop_jobs():
     jobs = live.jobs()
     for watcher in list(jobs._watchers):
         jobs.release(watcher)
-    while jobs._thread:
+    while not jobs.idle:
         time.sleep(0.01)
     live.jobs.clear()

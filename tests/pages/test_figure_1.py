@@ -27,8 +27,9 @@ def test_controls_write_the_link_and_defaults_leave_it():
 def test_truth_and_seed_follow_the_visitor():
     app = go(visit("figure-1", truth="step(d=1)", seed=7, **QUICK), "localization")
     assert (app.selectbox(key="localization/family").value, app.number_input[0].value) == ("step", 7)
-    go(go(app, "figure-1", truth="step(d=6)", **QUICK), "localization")
-    assert app.selectbox(key="localization/family").value == "sine"
+    go(go(app, "figure-1", truth="rings(d=6)", **QUICK), "posterior")
+    assert app.query_params["truth"] in ("rings(d=1)", ["rings(d=1)"])  # as many features as that page takes
+    assert not complaints(app)
 
 
 def test_a_job_can_be_stopped_and_resumed():
@@ -40,7 +41,7 @@ def test_a_job_can_be_stopped_and_resumed():
 
 
 def test_too_much_work_is_refused_with_its_command():
-    app = visit("figure-1", sizes=100_000, k="")
+    app = visit("figure-1", sizes=100_000, k="", datasets=500)
     assert "the dashboard's limit is 60" in complaints(app)[0]
     assert app.code[0].value.startswith("pfnviz bias-variance -p pfn --truth 'sine(d=5)' --sizes 100000")
 
@@ -63,3 +64,10 @@ def test_a_read_only_store_shows_a_warning_and_the_result(cache_dir):
     app = settle(visit("figure-1", **QUICK))
     assert "not being saved" in complaints(app)[0]
     assert len(figures(app)) == 3
+
+
+@pytest.mark.parametrize("parameters", [{"truth": "sine(d=2)"}, {"k": "paper,scaled,script,localpfn"}])
+def test_costly_settings_get_fewer_data_sets_and_no_refusal(parameters):
+    app = visit("figure-1", **parameters)
+    assert not complaints(app)
+    assert app.select_slider(key="figure-1/datasets").value < 500

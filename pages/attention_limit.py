@@ -1,0 +1,40 @@
+"""Theorems 6.2, 6.3 and A.1: the one-layer network as n grows."""
+
+from pfnviz.studies.attention_limit import AttentionLimit
+from pfnviz.truths import TRUTHS
+from pfnviz.ui import blocks, controls, pickers
+
+main, more = blocks.begin()
+with main:
+    truth = pickers.truth(AttentionLimit.truth, more, max_d=2)
+    query, network = pickers.query(truth, AttentionLimit.query), pickers.network(truth.d, more)
+with more:
+    sizes, datasets = controls.sizes(AttentionLimit.sizes, fewest=2), controls.datasets(AttentionLimit.datasets)
+    seed = controls.seed()
+
+blocks.study(
+    AttentionLimit(network=network, truth=TRUTHS.spec(truth), query=query, sizes=sizes, datasets=datasets, seed=seed),
+    output="**The paper's one-layer network:** its mean output, and in the wide band 95% of single outputs",
+    weights="**No row keeps a large weight,** if the effective sample size grows like n",
+    heads="**One head against many:** what is left of the bias with endless data",
+)
+blocks.statement(
+    "Theorems 6.2, 6.3 and A.1: the variance goes, and the bias stays",
+    "For bounded features, one row moves the output by at most $L/n$ (Theorem A.1, which rests on Lemma A.2), so the "
+    "variance falls like $1/n$ for any weights (Theorem 6.2). The output tends to that of the same network, with each "
+    "head's weighted mean replaced by an expectation (Theorem 6.3):",
+    blocks.formula(r"\sum_j a_j^{(h)} V_j \;\to\; \mathbb E_{V \sim g_h}[V]."),
+    "Nothing makes that limit equal the truth. $L$ is computed from the weights, and grows exponentially with them, so "
+    "the bound shows the rate and is far from tight. Localizing helps only if the network gets constant functions "
+    "right.",
+)
+blocks.try_this(
+    {
+        "Random weights: the variance still vanishes": {"weights": "random"},
+        "Gaussian features and a strong tilt: a few outliers take the weight": {
+            "truth": "sine(d=1)",
+            "heads": 1,
+            "w11": 4,
+        },
+    }
+)

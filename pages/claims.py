@@ -1,0 +1,49 @@
+"""Every claim of the paper, with its verdict."""
+
+from importlib.resources import files
+from urllib.parse import parse_qsl, urlsplit
+
+import streamlit as st
+
+from pfnviz.studies.claims import CAVEAT, Claims, Verdicts
+from pfnviz.ui import blocks, controls, live, site
+from pfnviz.ui.text import literal
+
+COLOURS = {"agrees": "green", "inconclusive": "gray", "disagrees": "red"}
+
+
+def draw(verdicts: Verdicts) -> None:
+    blocks.chart(
+        verdicts, "overview", f"**{len(verdicts.study.claims)} claims,** each put to a test", data=verdicts.table
+    )
+    st.markdown(CAVEAT)
+    for row in verdicts.table.itertuples():
+        with st.container(border=True):
+            name, predicts, measured = st.columns([2, 3, 5])
+            name.markdown(f"**{row.claim}**\n\n:{COLOURS[row.verdict]}-badge[{row.verdict}]")
+            with predicts:
+                st.markdown(literal(row.predicts))
+                link = urlsplit(row.link)
+                site.link(link.path.strip("/"), "Open the experiment", **dict(parse_qsl(link.query)))
+            measured.markdown(literal(row.measured))
+            measured.caption(literal(row.criterion))
+    blocks.findings(verdicts)
+
+
+blocks.question()
+with st.sidebar:
+    seed = controls.seed()
+    st.caption("Another seed repeats every experiment on new data. `pfnviz check` does the same in a terminal.")
+
+live.show(Claims(seed=seed), draw)
+blocks.statement(
+    "How a verdict is reached",
+    "Each claim has a margin, fixed beforehand. The verdict is *agrees* if the 95% interval lies inside it, "
+    "*disagrees* if the interval lies wholly outside, and *inconclusive* otherwise. A hypothesis that is not met "
+    "refutes nothing.",
+    "The rows for section 6.5 use the bundled network under a reduced protocol: 25 data sets, 400 test points, and the "
+    "printed neighbour rule. They say nothing about the TabPFN that the paper measured.",
+)
+blocks.try_this({"Repeat everything with seed 1": {"seed": 1}, "Back to the stored seed": {"seed": 0}})
+for title, name in (("Departures from the printed text", "departures"), ("Notation", "notation")):
+    blocks.statement(title, (files("pfnviz") / "assets" / f"{name}.md").read_text(encoding="utf-8"))

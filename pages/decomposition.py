@@ -1,0 +1,40 @@
+"""Section 5.1: bias and variance at one point."""
+
+from pfnviz.studies.decomposition import Decomposition
+from pfnviz.truths import TRUTHS
+from pfnviz.ui import blocks, controls, pickers
+
+main, more = blocks.begin()
+with main:
+    truth = pickers.truth(Decomposition.truth, more, max_d=2)
+    query, predictor = pickers.query(truth, Decomposition.query), pickers.predictor(truth.d)
+with more:
+    sizes, datasets, seed = (
+        controls.sizes(Decomposition.sizes),
+        controls.datasets(Decomposition.datasets),
+        controls.seed(),
+    )
+
+blocks.study(
+    Decomposition(
+        predictor=predictor, truth=TRUTHS.spec(truth), query=query, sizes=sizes, datasets=datasets, seed=seed
+    ),
+    split="**One query, many data sets:** the cloud's width is variance, and its offset is bias",
+)
+blocks.statement(
+    "Section 5.1: a PFN as an untrained predictor",
+    "Forget the prior. After pre-training, a PFN is a fixed rule that turns a data set into a prediction $q$, and its "
+    "error has two parts:",
+    blocks.formula(
+        r"q - p_0(y \mid x) = \underbrace{q - \mathbb E\, q}_{\text{deviation}}"
+        r" + \underbrace{\mathbb E\, q - p_0(y \mid x)}_{\text{bias}}."
+    ),
+    "The variance is the mean square of the deviation. More rows can lower the error through either part.",
+)
+blocks.try_this(
+    {
+        "One neighbour: hardly any bias, and variance for ever": {"predictor": "knn(k=1)", "x1": 0.9},
+        "A wide window: the opposite": {"predictor": "window"},
+        "A query where rows are scarce": {"x1": 2.75},
+    }
+)

@@ -1,0 +1,37 @@
+"""Section 5.3: sensitivity and variance."""
+
+from pfnviz.studies.sensitivity import Sensitivity
+from pfnviz.truths import TRUTHS
+from pfnviz.ui import blocks, controls, pickers
+
+main, more = blocks.begin()
+with main:
+    truth = pickers.truth(Sensitivity.truth, more, max_d=2)
+    query, predictors = pickers.query(truth, Sensitivity.query), pickers.predictors(truth.d, Sensitivity.predictors)
+with more:
+    sizes, datasets = controls.sizes(Sensitivity.sizes, fewest=2), controls.datasets(Sensitivity.datasets)
+    seed = controls.seed()
+
+blocks.study(
+    Sensitivity(
+        predictors=predictors, truth=TRUTHS.spec(truth), query=query, sizes=sizes, datasets=datasets, seed=seed
+    ),
+    sensitivity="**Replace one row** and see how far the prediction moves; that bounds its spread over data sets",
+)
+blocks.statement(
+    "Theorem 5.2, and Lemmas 5.3 and 6.1: small influence gives small variance",
+    r"Suppose that data sets which differ in one row give predictions within $L n^{-\alpha}$ of each other, which is "
+    r"condition (5). By McDiarmid's inequality, with probability $1 - \delta$,",
+    blocks.formula(r"|q - \mathbb E\, q| \le L\, n^{1/2 - \alpha} \sqrt{\log(2/\delta) / 2}."),
+    r"For $\alpha > 1/2$ this vanishes, almost surely (Lemma 5.3); that is sufficient, and not necessary. A window "
+    r"that holds a share $c\, n^{-\eta}$ of the rows has $\alpha = 1 - \eta$ (Lemma 6.1).",
+    "The left panel shows the 90% quantile, over data sets, of the largest effect among 11 replacements, which include "
+    "the nearest and the most attended row. That is a typical sensitivity and not the worst case, so the band is no "
+    r"guarantee. The spread is the 95% quantile of $|q - \mathbb E\, q|$, and $\delta = 0.05$.",
+)
+blocks.try_this(
+    {
+        "A shrinking window: Lemma 6.1 predicts α = 4/5": {"predictors": "window(bandwidth=1.5, scaling=shrinking)"},
+        "Neighbours: a fixed k against a growing one": {"predictors": "knn(k=15),knn"},
+    }
+)
