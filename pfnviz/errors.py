@@ -26,7 +26,7 @@ def whole_number(name: str, value: object, low: int, high: int | None = None) ->
 def real_number(name: str, value: object, low: float, high: float = math.inf, *, strict: bool = False) -> float:
     """`value` as a float, if it is a finite number in [low, high]; `strict` excludes `low`."""
     if isinstance(value, Real) and not isinstance(value, bool):
-        number = float(value) if abs(value) < 1e308 else math.nan  # a huge int would overflow
+        number = float(value) if value < 1e308 and not value < -1e308 else math.nan  # a huge int would overflow
         if math.isfinite(number) and low <= number <= high and not (strict and number == low):
             return number
     bounds = f"above {low:g}" if strict else f"of at least {low:g}"

@@ -87,7 +87,7 @@ def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str, col: int = 
 def rug(figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style = ROWS, col: int = 1, **options: Any) -> None:
     """Rows as ticks, the ones above a probability axis and the zeros below it."""
     tick = {"symbol": "line-ns", "size": 11, "line": {"color": style.faded(0.7), "width": 1}}
-    defaults = {"marker": tick, "hoverinfo": "x", "legendrank": 2000, "meta": "row"}
+    defaults: dict[str, Any] = {"marker": tick, "hoverinfo": "x", "legendrank": 2000, "meta": "row"}
     dots(figure, x, rail(y), style, col, **(defaults | options))
 
 

@@ -1,6 +1,7 @@
 """The effect of one row against n, and McDiarmid's band beside the measured spread."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -20,7 +21,13 @@ def sensitivity(outcome: Sensitivities) -> go.Figure:
             fitted = law.constant.value * n**-law.alpha.value
             for col, values in enumerate((fitted, law.band(n)), start=1):
                 marks.line(figure, n, values, replace(style, dash="dot"), col, width=2, meta="theory")
-            place = {"xref": "x", "yref": "y", "xanchor": "left", "xshift": 6, "font": {"color": style.colour}}
+            place: dict[str, Any] = {
+                "xref": "x",
+                "yref": "y",
+                "xanchor": "left",
+                "xshift": 6,
+                "font": {"color": style.colour},
+            }
             marks.note(figure, f"α = {law.alpha.value:z.2f}", np.log10(n[-1]), np.log10(fitted[-1]), **place)
     marks.theory(figure, [np.nan], [np.nan], "Fitted power law, and the band that it gives")
     marks.size_axis(figure, study.ladder, col=1, room=(n[-1] / n[0]) ** 0.2)

@@ -54,7 +54,7 @@ class Approximation(OnLadder, OnPredictors):
         return as_predictors([f"small_pfn(prior={prior}, variant={variant})" for variant in VARIANTS])
 
     def plan(self) -> Plan:
-        plan = {}
+        plan: dict[tuple[str | None, int | str], Work] = {}
         for name, model in [(None, self.ppd), *self.models.items()]:
             plan[name, "picture"] = Work(
                 Picture(model, self.ppd.prior, whole_number("n", self.n, 1, MAX_SIZE), self.seed)

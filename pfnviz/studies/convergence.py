@@ -105,7 +105,7 @@ class Distances(Outcome):
     @cached_property
     def table(self) -> pd.DataFrame:
         """Mean squared distances over the features."""
-        rows = ((*cell, target, self.distance(*cell, target)) for cell in self.done for target in self._targets)
+        rows = ((name, n, target, self.distance(name, n, target)) for name, n in self.done for target in self._targets)
         return estimates.table(rows, "predictor", "n", "target")
 
     @property

@@ -126,7 +126,7 @@ class Sensitivities(Outcome):
     def values(self, name: str) -> Floats:
         """[data sets, (p1, change), sizes]."""
         by_size = [[self.done[name, n][part] for n in self.study.ladder] for part in ("p1", "change")]
-        return np.moveaxis(by_size, -1, 0)
+        return np.moveaxis(np.array(by_size), -1, 0)
 
     @cached_property
     def laws(self) -> dict[str, PowerLaw]:

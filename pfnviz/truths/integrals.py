@@ -47,7 +47,7 @@ def cells(truth: TruthModel, splits: Sequence[float]) -> tuple[Floats, Floats]:
     """For d = 1: the probability of each cell (left, right], and P(Y=1 | cell), which is 1/2 in a null cell."""
     x, mass = measure(truth, splits)
     cell = np.searchsorted(splits, x[:, 0])
-    total, ones = (np.bincount(cell, weights, len(splits) + 1) for weights in (mass, mass * truth.p1(x)))
+    total, ones = (np.bincount(cell, weights, len(splits) + 1).astype(float) for weights in (mass, mass * truth.p1(x)))
     return total, np.divide(ones, total, out=np.full(len(total), 0.5), where=total > 0)
 
 
@@ -89,9 +89,10 @@ class Tilt:
 
 def tilt(truth: TruthModel, vector: Floats) -> Tilt:
     a, b = vector[0], vector[1:]
+    x: Floats
     if (direction := _direction(truth)) is not None:
         # Tilting N(0, I) by b moves it to N(b, I). The label then reweights it along the direction alone.
-        along = b @ direction
+        along = float(b @ direction)
         t, lengths = line(truth, centre=along)
         x, free = b + (t - along)[:, None] * direction, truth.d - 1
         log_mass = np.log(lengths) + (b @ b - (t - along) ** 2 - np.log(2 * np.pi)) / 2

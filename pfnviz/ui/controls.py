@@ -80,7 +80,7 @@ def choice(label: str, name: str, default: str, options: Mapping[str, str], help
         value,
         _writer(name, default),
         options=list(options),
-        format_func=options.get,
+        format_func=lambda option: options.get(option, option),
         help=help,
     )
     return value

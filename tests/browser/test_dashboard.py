@@ -14,6 +14,7 @@ from pfnviz.ui.sitemap import ENTRIES
 from tests.browser.harness import chromium, serving, wait_for_figures
 
 ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.xdist_group("browser")  # one wheel, one server
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,12 @@
 """What holds for every page in the site map."""
 
+import os
+import shlex
 from urllib.parse import parse_qsl
 
 import pytest
 
+from pfnviz.cli import main
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.ui import live, snippets
@@ -16,7 +19,15 @@ every_page = pytest.mark.parametrize("address", ENTRIES)
 @pytest.fixture
 def no_work(monkeypatch):
     """Pages build their studies and draw what is stored, but start nothing."""
-    monkeypatch.setattr(Run, "steps", lambda self: (None for _ in ()))
+    monkeypatch.setattr(Run, "steps", lambda *_: (None for _ in ()))
+
+
+@pytest.fixture
+def quick_work(monkeypatch):
+    """Pages compute and draw what takes a moment, and leave the rest undone."""
+    steps, most = Run.steps, float(os.environ.get("PFNVIZ_TEST_SECONDS", "0.25"))
+    monkeypatch.setattr(Run, "steps", lambda run: steps(run) if run.seconds_left < most else (None for _ in ()))
+    monkeypatch.setattr(live, "_PATIENCE_SECONDS", 60)
 
 
 def test_the_site_map_lists_every_script():
@@ -59,11 +70,13 @@ def ends(widget):
 
 
 @every_page
-def test_every_control_goes_to_both_ends(address, no_work):
+def test_every_control_goes_to_both_ends(address, quick_work):
     app = visit(address)
+    small = {"datasets": 3, "sizes": "100,120", "test_points": 10, "steps": 100}
+    small = {name: value for name, value in small.items() if name in app.session_state["visit"].known}
     kinds = ("slider", "number_input", "select_slider", "multiselect", "radio", "selectbox")
     for kind, key in [(widget.type, widget.key) for name in kinds for widget in getattr(app, name)]:
-        widget = getattr(go(app, address), kind)(key=key)
+        widget = getattr(go(app, address, **small), kind)(key=key)
         for end in (0, len(widget.options) - 1) if kind == "selectbox" else ends(widget):
             widget = getattr(app, kind)(key=key)
             (widget.select_index if kind == "selectbox" else widget.set_value)(end).run()
@@ -93,10 +106,6 @@ def test_nonsense_in_any_parameter_gets_a_notice(address, no_work):
 
 @every_page
 def test_the_command_for_a_study_computes_the_same_work(address, no_work, monkeypatch):
-    import shlex
-
-    from pfnviz.cli import main
-
     studies, asked = [], []
     monkeypatch.setattr(live, "show", lambda study, *_, **__: studies.append(study))
     visit(address)
