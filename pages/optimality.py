@@ -27,7 +27,7 @@ blocks.try_this(
     {
         "Data from the logistic prior: the champion changes": {
             "prior": "logistic",
-            "predictors": "pfn,ppd,ppd(histogram)",
+            "predictors": "pfn,ppd(gp),ppd(histogram)",
         },
         "A network trained on this very prior": {"predictors": "small_pfn,pfn"},
     }

@@ -82,7 +82,7 @@ def predictor_spec(text: str) -> str:
 def _offered(d: int) -> list[str]:
     """The registered predictors that wrap no other, and take d features."""
     plain = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper)]
-    return [name for name in plain if d <= (PREDICTORS.create(name).limits.features or d)]
+    return [PREDICTORS.spec(model) for model in map(PREDICTORS.create, plain) if d <= (model.limits.features or d)]
 
 
 def predictor(d: int, default: str = "pfn") -> str:

@@ -63,7 +63,7 @@ def ends(widget):
         case "select_slider":
             return [int(widget.options[0]), int(widget.options[-1])]
         case "multiselect":
-            return [widget.options[:1], widget.options[-5:]]
+            return [widget.options[:2], widget.options[-5:]]
         case "radio":
             return [type(widget.value)(option) for option in widget.options]
     return []
