@@ -15,7 +15,10 @@ def label_mean(x, y, query):
     return np.full(len(query), y.mean())
 
 
-@pytest.fixture(params=[*SPECS, "localized(pfn, k=500)", "knn(k=500)", LogisticRegression(), label_mean], ids=str)
+@pytest.fixture(
+    params=[*SPECS, "localized(pfn, k=500)", "knn(k=500)", LogisticRegression(), label_mean],
+    ids=lambda model: getattr(model, "__name__", str(model)),
+)
 def predictor(request):
     return as_predictor(request.param)
 
