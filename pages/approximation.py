@@ -31,7 +31,7 @@ site.link("monte-carlo", "More on the Monte-Carlo size")
 blocks.try_this(
     {
         "Far beyond the sizes seen in pre-training": {"n": 2048},
-        "A simple prior needs little capacity": {"prior": "logistic"},
-        "Sharp edges are harder": {"prior": "histogram"},
+        "A logistic prior: how much capacity does a line need?": {"prior": "logistic"},
+        "A histogram prior, whose PPD has sharp edges": {"prior": "histogram"},
     }
 )

@@ -22,8 +22,10 @@ blocks.statement(
     r"$\exp(v^\top W_q^{(h)} V_j)$. As $n$ grows, its weighted rows follow the law",
     blocks.formula(r"g_h(s) \propto \exp\big(v^\top W_q^{(h)} s\big)\, p_0(s)."),
     "The score is linear in the row, so a head favours a direction and not a neighbourhood. A Gaussian that is tilted "
-    "this way moves, and keeps its width. Weighting one label more can reshape it somewhat, but nothing here shrinks "
-    "with $n$.",
+    "this way moves, and keeps its width. Bounded features are different: a strong tilt presses them against an edge "
+    "of their range, which need not be where the query is. In neither case does anything shrink with $n$.",
+    "With two features, a dot's area shows its weight, and the contours are at a tenth, a half and nine tenths of "
+    "each density's peak.",
 )
 blocks.try_this(
     {

@@ -40,7 +40,8 @@ blocks.statement(
     "How a verdict is reached",
     "Each claim has a margin, fixed beforehand. The verdict is *agrees* if the 95% interval lies inside it, "
     "*disagrees* if the interval lies wholly outside, and *inconclusive* otherwise. A hypothesis that is not met "
-    "refutes nothing.",
+    "refutes nothing. An interval covers chance alone, so at finite sizes it can exclude the limit that a theorem "
+    "names. The margins leave room for that.",
     "The rows for section 6.5 use the bundled network under a reduced protocol: 25 data sets, 400 test points, and the "
     "printed neighbour rule. They say nothing about the TabPFN that the paper measured.",
 )

@@ -56,7 +56,8 @@ blocks.statement(
     "The PPD is the average of all truths that the prior allows, each weighted by how well it explains the rows:",
     blocks.formula(r"\pi(y \mid x, \mathcal D_n) = \int p(y \mid x)\, d\Pi(p \mid \mathcal D_n). \tag{1}"),
     "The thin lines are such truths, drawn from the posterior. The histogram's PPD is exact, and the logistic one "
-    "comes from quadrature. The Gaussian process uses expectation propagation, whose error is measured in the docs.",
+    "comes from quadrature. The Gaussian process uses expectation propagation, which erred by at most 0.004 on "
+    "up to 32 rows. Beyond that its error has not been measured.",
 )
 blocks.try_this(
     {

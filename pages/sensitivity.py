@@ -28,6 +28,8 @@ blocks.statement(
     "The left panel shows the 90% quantile, over data sets, of the largest effect among 11 replacements, which include "
     "the nearest and the most attended row. That is a typical sensitivity and not the worst case, so the band is no "
     r"guarantee. The spread is the 95% quantile of $|q - \mathbb E\, q|$, and $\delta = 0.05$.",
+    r"The exponent is one line through all the sizes shown. Its interval covers chance alone, and not the bend of the "
+    r"curve at small $n$, so it can miss the limiting $\alpha$ by a few hundredths.",
 )
 blocks.try_this(
     {

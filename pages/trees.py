@@ -36,8 +36,9 @@ blocks.statement(
         r"q = \sum_k w_k\, q_{\theta_k}, \qquad w_k \propto e^{-\mathrm{BIC}_k / 2}, \qquad "
         r"\mathrm{BIC}_k = -2 \log \text{likelihood}_k + S_k \log n."
     ),
-    "Its bias falls until the finest member has all the weight, and no further. Each tree's splits maximize (4) over "
-    "400 draws from the prior, with sizes uniform up to 1,023.",
+    "The weight ends on the member with the least log loss, and among equals on that with the fewest leaves. The "
+    "bias then stays at that member's. Each tree's splits maximize (4) over 400 draws from the prior, with sizes "
+    "uniform up to 1,023.",
 )
 blocks.try_this(
     {

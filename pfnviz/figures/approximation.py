@@ -11,7 +11,7 @@ from pfnviz.studies.grids import GAUSSIAN_LINE
 
 def over_ppd(figure: go.Figure, picture: pd.DataFrame, rows: pd.DataFrame, style: Style) -> None:
     """The first panel's ground: the PPD as a broad line, and the rows."""
-    marks.line(figure, picture.x1, picture.ppd, style, width=7, opacity=0.4)
+    marks.line(figure, picture.x1, picture.ppd, style, width=7, opacity=0.65)
     marks.rug(figure, rows.x1, rows.y)
     marks.probability_axes(figure, GAUSSIAN_LINE.reach)
 

@@ -21,7 +21,9 @@ def _panels(attended: Attended, height: int) -> go.Figure:
         if attended.study.p0.d == 1:
             marks.query_line(figure, attended.study.point[0, 0], col)
         else:
-            figure.update_yaxes(title_text="x₂" if col == 1 else None, range=reach, col=col)
+            square = {"scaleanchor": marks.axes(col)["xaxis"], "matches": None, "constrain": "domain"}
+            figure.update_yaxes(title_text="x₂" if col == 1 else None, range=reach, col=col, **square)
+            figure.update_xaxes(constrain="domain", col=col)
     return figure
 
 
@@ -35,8 +37,9 @@ def weights(attended: Attended) -> go.Figure:
             sizes = np.clip(5 * np.sqrt(study.n * rows.weight.to_numpy()), 1.5, 30)
             marks.dots(figure, rows.x1, rows.x2, _LABELS[label], head, marker_size=sizes, marker_line_width=0)
     if study.p0.d == 1:
-        figure.update_yaxes(type="log", range=[-1.6, 1.6], dtick=1, exponentformat="power")
-        return figure.update_yaxes(title_text="n × weight", col=1)
+        low, high = np.log10((study.n * attended.table.weight.agg(["min", "max"])).clip(1e-12))
+        figure.update_yaxes(type="log", range=[min(-1.6, low - 0.1), max(1.6, high + 0.1)], exponentformat="power")
+        return figure.update_yaxes(dtick=1 if low > -5 else 3).update_yaxes(title_text="n × weight", col=1)
     for head in range(1, len(attended.weights) + 1):
         marks.query_star(figure, study.point[0], head)
     return figure

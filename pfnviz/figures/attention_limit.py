@@ -20,6 +20,7 @@ def output(converged: Converged) -> go.Figure:
     marks.curve(figure, table.n, changes[changes.quantity == "sensitivity"], style, 2)
     if converged.bound:
         marks.line(figure, table.n, converged.bound / table.n, Style("The bound L / n", theme.RED, dash="dot"), 2)
+        marks.theory(figure, table.n, np.ones(len(table)), "1, the most that is possible", 2)
     marks.size_axis(figure, converged.study.ladder)
     marks.log_axis(figure, 1e-4, 1, 2)
     return figure.update_yaxes(title_text="P(Y=1)", range=[-0.03, 1.03], col=1)
@@ -31,9 +32,11 @@ def weights(converged: Converged) -> go.Figure:
     styles = theme.ordered([f"Head {head + 1}" for head in range(study.model.heads)])
     for (head, quantity), rows in converged.weights.groupby(["head", "quantity"]):
         marks.curve(figure, n, rows, styles[head - 1], 1 if quantity == "largest" else 2)
-    marks.theory(figure, n, 1 / n, "Equal weights; each head's limit")
+    marks.theory(figure, n, 1 / n, "Equal weights")
     for vector in study.vectors:
-        marks.theory(figure, n, n * integrals.effective_share(study.p0, vector), "Equal weights; each head's limit", 2)
+        marks.theory(
+            figure, n, n * integrals.effective_share(study.p0, vector), "Each head's limit", 2, colour=theme.RED
+        )
     marks.size_axis(figure, study.ladder)
     marks.log_axis(figure, 1e-4, 1, 1)
     marks.log_axis(figure, 1, 1e4, 2)

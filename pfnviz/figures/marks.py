@@ -50,17 +50,27 @@ def band(figure: go.Figure, x: ArrayLike, low: ArrayLike, high: ArrayLike, style
     trace(figure, around, edge, style, col, showlegend=False, hoverinfo="skip", meta="interval", **look)
 
 
-def curve(figure: go.Figure, x: ArrayLike, rows: pd.DataFrame, style: Style, col: int = 1, *, log: bool = True) -> None:
-    """Estimates with their band, from the columns value, low and high.
+def curve(
+    figure: go.Figure,
+    x: ArrayLike,
+    rows: pd.DataFrame,
+    style: Style,
+    col: int = 1,
+    *,
+    log: bool = True,
+    bands: bool = True,
+) -> None:
+    """Estimates with their band, or else with bars, from the columns value, low and high.
 
     For a `log` axis, an estimate whose interval reaches zero becomes an upper bound.
     """
     x, (value, low, high) = np.asarray(x), rows[["value", "low", "high"]].to_numpy(float).T
     clear = low > (0 if log else -np.inf)
     for run in np.split(np.arange(len(x)), np.flatnonzero(np.diff(clear)) + 1):
-        if len(run) > 1 and clear[run[0]]:
+        if bands and len(run) > 1 and clear[run[0]]:
             band(figure, x[run], low[run], high[run], style, col)
-    alone = np.where(clear & ~np.r_[False, clear[:-1]] & ~np.r_[clear[1:], False], 1, np.nan)  # too narrow for a band
+    banded = bands & (np.r_[False, clear[:-1]] | np.r_[clear[1:], False])  # a lone point is too narrow for one
+    alone = np.where(clear & ~banded, 1, np.nan)
     bars = {"array": alone * (high - value), "arrayminus": alone * (value - low), "color": style.colour}
     line(
         figure, x, np.where(clear, value, np.nan), style, col,
@@ -126,9 +136,12 @@ def query_star(figure: go.Figure, point: Floats, col: int = 1) -> None:
 
 
 def pretraining_range(figure: go.Figure, sizes: Sequence[int], predictors: Iterable[Predictor], col: int) -> None:
-    if (seen := max(predictor.pretrained_up_to or 0 for predictor in predictors)) >= sizes[0]:
-        shade(figure, sizes[0] / 1.25, seen, Style(""), col)
-        note(figure, f"sizes seen in pre-training, n ≤ {seen:,}", 0.01, 0.01, col, xanchor="left")
+    ends = sorted({end for predictor in predictors if (end := predictor.pretrained_up_to or 0) >= sizes[0]})
+    for end in ends:
+        shade(figure, sizes[0] / 1.25, end, Style(""), col)
+    if ends:
+        listed = " or ".join(f"{end:,}" for end in ends)
+        note(figure, f"sizes seen in pre-training, n ≤ {listed}", 0.01, 0.01, col, xanchor="left")
 
 
 def probability_map(figure: go.Figure, axis: ArrayLike, p1: ArrayLike, name: str, col: int = 1) -> None:

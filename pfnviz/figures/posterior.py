@@ -30,7 +30,7 @@ def predictive(updated: Updated) -> go.Figure:
             hovertemplate="row %{customdata}<extra></extra>",
         )  # fmt: skip
     marks.probability_axes(figure, 3.1)
-    return figure
+    return figure.update_layout(margin_t=28)  # the toolbar must not cover the upper rail
 
 
 FIGURES = {"predictive": predictive}

@@ -16,7 +16,7 @@ def sensitivity(outcome: Sensitivities) -> go.Figure:
     for name, style in theme.styles(study).items():
         for col, quantity in enumerate(("sensitivity", "spread"), start=1):
             rows = outcome.table[(outcome.table.predictor == name) & (outcome.table.quantity == quantity)]
-            marks.curve(figure, n, rows, style, col)
+            marks.curve(figure, n, rows, style, col, bands=col == 1)
         if law := outcome.laws.get(name):
             fitted = law.constant.value * n**-law.alpha.value
             for col, values in enumerate((fitted, law.band(n)), start=1):

@@ -85,7 +85,7 @@ def styles(study: OnPredictors) -> dict[str, Style]:
 
 def ordered(names: Sequence[str]) -> list[Style]:
     """Styles for series that have an order, such as sizes or heads."""
-    shades = sample_colorscale("Viridis", list(np.linspace(0.2, 0.88, len(names))), colortype="tuple")
+    shades = sample_colorscale("Viridis", list(np.linspace(0.3, 0.9, len(names))), colortype="tuple")
     colours = ["#" + bytes(round(255 * part) for part in shade).hex() for shade in shades]
     return [Style(name, colours[index], _MARKS[index % len(_MARKS)][0]) for index, name in enumerate(names)]
 

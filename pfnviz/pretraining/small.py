@@ -22,13 +22,22 @@ VARIANTS = {
     "short": replace(SMALL, max_size=8),
     "narrow": replace(SMALL, architecture=replace(SMALL.architecture, width=4, heads=1, layers=1, hidden=4)),
 }
+_STARTS = 6
 ONE_LAYER = {"prior": "gp(length=1.5)", "steps": 3000, "max_size": 256, "seed": 0}
 
 
 def pretrain_one_layer(d: int, heads: int, *, prior: str, steps: int, max_size: int, seed: int) -> OneLayer:
-    """Objective (4) for the network of section 6.3, by Adam."""
-    start = asdict(OneLayer.random(d, heads, seed))
-    weights = {name: torch.tensor(value, dtype=torch.float32, requires_grad=True) for name, value in start.items()}
+    """Few heads often end in a poor optimum, so they get the best of several starts, by the loss on the prior."""
+    starts = range(seed, seed + max(1, _STARTS // heads**2))
+    return min((_descend(d, heads, prior, steps, max_size, seed, start) for start in starts), key=lambda run: run[0])[1]
+
+
+def _descend(
+    d: int, heads: int, prior: str, steps: int, max_size: int, seed: int, start: int
+) -> tuple[float, OneLayer]:
+    """Objective (4) for the network of section 6.3, by Adam; and the loss on the last tenth of the batches."""
+    first, losses = asdict(OneLayer.random(d, heads, start)), []
+    weights = {name: torch.tensor(value, dtype=torch.float32, requires_grad=True) for name, value in first.items()}
     network, optimizer = OneLayer(**weights), torch.optim.Adam(weights.values())
     schedule = Recipe(steps=steps, learning_rate=0.03)
     for step in range(steps):
@@ -36,11 +45,14 @@ def pretrain_one_layer(d: int, heads: int, *, prior: str, steps: int, max_size: 
         rows, v = torch.cat([batch.y[..., None], batch.x], -1), functional.pad(batch.query, (1, 0))
         logits = network.logits(v, network.means(rows, v))
         optimizer.zero_grad()
-        functional.binary_cross_entropy_with_logits(logits[..., 1] - logits[..., 0], batch.target).backward()
+        loss = functional.binary_cross_entropy_with_logits(logits[..., 1] - logits[..., 0], batch.target)
+        loss.backward()
+        losses.append(loss.item())
         torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
         optimizer.param_groups[0]["lr"] = schedule.rate(step)
         optimizer.step()
-    return OneLayer(**{name: np.round(value.detach().double().numpy(), 5) for name, value in weights.items()})
+    trained = {name: np.round(value.detach().double().numpy(), 5) for name, value in weights.items()}
+    return float(np.mean(losses[-max(1, steps // 10) :])), OneLayer(**trained)
 
 
 def main() -> None:

@@ -129,4 +129,7 @@ class Attended(Outcome):
             f"and their standard deviation from 1 to {tilt.spread:.2f}. It sees {tilt.mean[0]:.0%} of ones."
             for head, tilt in enumerate(self.study.tilts, start=1)
         ]
-        return [*sentences, "These are the limits as n grows: more rows do not narrow what a head looks at."]
+        return [
+            *sentences,
+            "These are the limits as n grows: the weights of the network set them, and more rows change nothing.",
+        ]

@@ -88,6 +88,7 @@ class AttentionLimit(OnOneLayer, OnLadder):
 
     predictor: Any = None
     truth: Any = "sine(d=1, features=bounded)"
+    query: Any = 1.2
     sizes: Any = (16, 64, 256, 1024, 4096)
 
     max_d = 8

@@ -57,7 +57,7 @@ class FarLabels:
 class Locality(AtQuery, OnLadder, OnPredictors):
     """The radius at size n is `radius` * (n / 100)^-`shrink`. In one dimension, size `n` also gets a picture."""
 
-    predictors: Any = ("pfn", "window(bandwidth=1)", "localized(pfn, k=paper)")
+    predictors: Any = ("pfn", "window", "localized(pfn, k=paper)")
     radius: float = 0.7
     shrink: float = 0.1
     n: int = 400

@@ -12,7 +12,7 @@ import numpy as np
 
 from pfnviz.studies import estimates
 from pfnviz.studies.attention_limit import AttentionLimit, Converged
-from pfnviz.studies.bias_variance import BiasVariance, Errors
+from pfnviz.studies.bias_variance import QUANTITIES, BiasVariance, Errors
 from pfnviz.studies.convergence import Convergence, Distances
 from pfnviz.studies.locality import Locality, Noticed
 from pfnviz.studies.monte_carlo import MonteCarlo, Scatter
@@ -76,9 +76,10 @@ def _paths_settle(outcome: Sensitivities) -> Judgement:
 
 
 def _is_local(noticed: Noticed) -> Judgement:
-    name, subject = _first(noticed, noticed.study.ladder[-1:])
-    change = noticed.change(name, noticed.study.ladder[-1])
-    return all_of(subject, within("the mean change when far labels are resampled", change, high=0.02))
+    """The radius shrinks past any fixed window. For neighbours the change then reaches exactly zero."""
+    (name, subject), n = _first(noticed, noticed.study.ladder[-1:]), noticed.study.ladder[-1]
+    what = f"the mean change when labels beyond {noticed.study.radius_at(n):.2f} are resampled"
+    return all_of(subject, within(what, noticed.change(name, n), high=0.02))
 
 
 def _window_rate(outcome: Sensitivities) -> Judgement:
@@ -141,17 +142,17 @@ def _bias_ratio(
     return all_of(_subject(errors.study.title(name), sizes), within("the ratio of squared biases", ratio, low, high))
 
 
-def _variance_cost(errors: Errors) -> Judgement:
+def _against_plain(errors: Errors, *, quantity: str, high: float) -> Judgement:
     (plain, localized), n = errors.study.models, errors.study.ladder[-1]
-    ratio = estimates.ratio(*errors.paired("variance", [(localized, n), (plain, n)]))
-    return all_of(
-        _subject(errors.study.title(localized), [n]), within("its variance over the plain one's", ratio, high=2)
-    )
+    ratio = estimates.ratio(*errors.paired(quantity, [(localized, n), (plain, n)]))
+    what = f"its {QUANTITIES[quantity]} over the plain one's"
+    return all_of(_subject(errors.study.title(localized), [n]), within(what, ratio, high=high))
 
 
 def paper_claims(seed: int) -> list[Claim]:
     def link(page: str, **parameters: object) -> str:
-        return f"/{page}?{urlencode(parameters | {'seed': seed} if seed else parameters)}".rstrip("?")
+        """It always sets the seed, as a link that sets nothing would inherit the visitor's last truth."""
+        return f"/{page}?{urlencode(parameters | {'seed': seed})}"
 
     window, shrinking = "window(bandwidth=0.5)", f"window(bandwidth={_LEMMA_BANDWIDTH}, scaling=shrinking)"
     fixed = Sensitivity(predictors=(window,), datasets=300, seed=seed)
@@ -208,9 +209,9 @@ def paper_claims(seed: int) -> list[Claim]:
         Claim(
             "Theorem 5.4",
             "A predictor whose bias vanishes everywhere comes to ignore far labels.",
-            Locality(predictors=("knn",), seed=seed),
+            Locality(predictors=("knn",), radius=0.5, shrink=0.15, seed=seed),
             _is_local,
-            link("locality", predictors="knn"),
+            link("locality", predictors="knn", radius=0.5, shrink=0.15),
         ),
         Claim(
             "Lemma 6.1",
@@ -258,10 +259,17 @@ def paper_claims(seed: int) -> list[Claim]:
             figure1_link,
         ),
         Claim(
-            "Section 6.5, localized variance",
-            "That costs only slightly more variance.",
+            "Section 6.5, localizing helps",
+            "At n = 4000, the localized network has less bias than the plain one.",
             figure1,
-            _variance_cost,
+            partial(_against_plain, quantity="bias2", high=1),
+            figure1_link,
+        ),
+        Claim(
+            "Section 6.5, localized variance",
+            "Localizing costs only slightly more variance.",
+            figure1,
+            partial(_against_plain, quantity="variance", high=2),
             figure1_link,
         ),
     ]

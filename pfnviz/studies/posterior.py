@@ -63,14 +63,13 @@ class PosteriorPredictive(OnTruth):
         (x,), (y,) = self.p0.datasets(self.seed, [0], whole_number("n", self.n, 0, 10_000))
         try:
             added = np.array([(float(position), (0, 1).index(label)) for position, label in self.add]).reshape(-1, 2)
-            flip, remove = (
-                [whole_number("Each row", row, -MAX_SIZE) for row in rows] for rows in (self.flip, self.remove)
-            )
         except (TypeError, ValueError):
-            raise InputError(
-                "add takes pairs such as [(0.5, 1)], and flip and remove take row numbers: [3, 7]."
-            ) from None
-        for position in added[:, 0]:
+            raise InputError(f"add takes pairs of x and a label, such as [(0.5, 1)]; not {self.add!r}.") from None
+        flip, remove = (
+            [whole_number(f"Each row to {name}", row, -MAX_SIZE) for row in np.ravel(np.array(rows, dtype=object))]
+            for name, rows in (("flip", self.flip), ("remove", self.remove))
+        )
+        for position in added[:, 0].tolist():
             real_number("An added x", position, -6, 6)
         numbers = np.r_[1 : len(x) + 1, -1 : -len(added) - 1 : -1]
         flipped = np.isin(numbers, flip)

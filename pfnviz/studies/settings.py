@@ -40,7 +40,10 @@ class AtQuery(OnTruth):
     @cached_property
     def point(self) -> Floats:
         """The query as [1, d]."""
-        return as_points("query", [[self.query] * self.p0.d if np.isscalar(self.query) else self.query], self.p0.d)
+        values = [self.query] * self.p0.d if np.isscalar(self.query) else self.query
+        if not hasattr(values, "__len__") or len(values) != self.p0.d:
+            raise InputError(f"query must be one number, or d = {self.p0.d} of them; not {self.query!r}.")
+        return as_points("query", [values], self.p0.d)
 
 
 @dataclass(frozen=True, kw_only=True)

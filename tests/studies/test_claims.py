@@ -31,11 +31,6 @@ class Jittery(Window):
         return 0.2 + 0.6 * super().predict(context, query) + noise[:, None, None] * [-0.6, 0.6]
 
 
-def global_sine_fit(x, y, query):
-    """Unbiased for the sine and for its opposite, and not local at all."""
-    return (0.5 + np.sin(query[:, 0]) * np.mean((y - 0.5) * np.sin(x[:, 0])) / np.mean(np.sin(x) ** 2)).clip(0, 1)
-
-
 def shrunk_truth(share):
     """The sine model's truth, pulled towards 1/2 by `share(n)`."""
 
@@ -78,7 +73,7 @@ CONTROLS = {
     "Lemma 5.1": formula(Symmetrized, "predict", sort_by_label, datasets=200),
     "Theorem 5.2": settings(predictors=Jittery(3.0)),
     "Lemma 5.3": settings(predictors=Jittery(3.0)),
-    "Theorem 5.4": settings(predictors=global_sine_fit),
+    "Theorem 5.4": settings(predictors="window(bandwidth=0.45)"),
     "Lemma 6.1": settings(predictors="knn(k=1)"),
     "Theorem 6.2": settings(predictor="knn(k=5)"),
     "Theorem 6.3": settings(predictor="attention(weights=random)"),
@@ -92,6 +87,7 @@ CONTROLS = {
     "Section 6.5, bias falls": settings(predictors=STUCK),
     "Section 6.5, bias stays": settings(predictors=VANISHING),
     "Section 6.5, localized bias": settings(predictors=("pfn", STUCK)),
+    "Section 6.5, localizing helps": settings(predictors=(VANISHING, STUCK)),
     "Section 6.5, localized variance": settings(predictors=("knn(k=100)", "knn(k=5)"), test_points=30),
 }
 
@@ -112,11 +108,22 @@ def test_the_theorems_agree():
     assert set(table[~table.claim.str.startswith("Section")].verdict) == {"agrees"}
 
 
-def test_the_cost_in_variance_can_agree():
-    claim = CLAIMS["Section 6.5, localized variance"]
-    assert (
-        verdict(claim, replace(claim.study, predictors=("knn(k=12)", "knn(k=10)"), test_points=30)).verdict == "agrees"
-    )
+@pytest.mark.parametrize(
+    ("name", "predictors"),
+    [("localized variance", ("knn(k=12)", "knn(k=10)")), ("localizing helps", (STUCK, VANISHING))],
+)
+def test_a_claim_that_the_network_fails_can_agree(name, predictors):
+    claim = CLAIMS[f"Section 6.5, {name}"]
+    assert verdict(claim, replace(claim.study, predictors=predictors, test_points=30)).verdict == "agrees"
+
+
+def test_a_constant_that_is_too_small_breaks_theorem_a1_alone(monkeypatch):
+    monkeypatch.setattr(one_layer.OneLayer, "lipschitz_constant", lambda *_: 1.0)
+    assert verdict(CLAIMS["Theorem A.1"], CLAIMS["Theorem A.1"].study).verdict == "disagrees"
+
+
+def test_no_link_leaves_room_for_the_visitors_last_truth():
+    assert all("seed=0" in claim.link for claim in CLAIMS.values())
 
 
 @pytest.mark.parametrize("name", ["Theorem 5.2", "Lemma 5.3"])
