@@ -1,7 +1,8 @@
-"""The bundled network's figures in docs/network.md, from the stored results: `python -m benchmarks.figure1`."""
+"""The bundled network's figures in docs/network.md: `python -m benchmarks.figure1`."""
 
 import numpy as np
 
+from pfnviz import bias_variance
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.exports import to_text
@@ -17,6 +18,7 @@ def main() -> None:
         print(to_text(errors.table), to_text(errors.slopes), *errors.findings, sep="\n")
         ratio = combine(np.divide, *errors.paired("bias2", [("localized(pfn, k=scaled)", 4000), ("pfn", 4000)]))
         print(f"Squared bias at n = 4000, scaled rule over plain: {ratio:.2f}\n")
+    print(bias_variance("pfn", sizes=1000, datasets=100, test_points=4000))
 
 
 if __name__ == "__main__":

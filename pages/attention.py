@@ -1,8 +1,25 @@
 """Section 6.3: attention weights and their tilt."""
 
+import streamlit as st
+
 from pfnviz.studies.attention import AttentionWeights
+from pfnviz.studies.deep_attention import DeepAttention, Gathered
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, pickers
+from pfnviz.ui import blocks, controls, live, pickers, site
+
+DEEP = {"pfn": "PFN (bundled)", "tabpfn": "TabPFN v2, plain mode"}
+
+
+def draw_deep(gathered: Gathered) -> None:
+    left, right = st.columns(2)
+    with left:
+        blocks.chart(gathered, "mass", f"**Attention within {radius:g} of the query,** as n grows", data=gathered.table)
+    with right:
+        blocks.chart(gathered, "distance", f"**Weight against distance,** on {gathered.study.n:,} rows")
+    shown = min(layer, len(gathered.picture))
+    blocks.chart(gathered, "weights", f"**The heads of layer {shown},** over the same rows", layer=shown)
+    blocks.findings(gathered)
+
 
 main, more = blocks.begin()
 with main:
@@ -27,6 +44,18 @@ blocks.statement(
     "With two features, a dot's area shows its weight, and the contours are at a tenth, a half and nine tenths of "
     "each density's peak.",
 )
+st.header("Does a deep network's attention localize?", anchor="deep")
+first, second, third = st.columns(3)
+with first:
+    deep = controls.choice("Network", "deep", "pfn", DEEP)
+with second:
+    radius = controls.slider("Radius", "radius", DeepAttention.radius, 0.05, 3, 0.05)
+with third:
+    layer = controls.ladder("Layer", "layer", 8, range(1, 13 if deep == "tabpfn" else 9))
+with site.explaining():
+    spec = "tabpfn(mode=plain)" if deep == "tabpfn" else deep
+    study = DeepAttention(predictor=spec, truth=TRUTHS.spec(truth), query=query, radius=radius, n=max(n, 2), seed=seed)
+    live.show(study, draw_deep)
 blocks.try_this(
     {
         "Make W_q a pure similarity: the law moves to the query, at full width": {

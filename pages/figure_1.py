@@ -53,11 +53,8 @@ study = BiasVariance(
     test_points=test_points,
     seed=seed,
 )
-# By default, as many data sets as the protocol has and the dashboard's limit allows.
-each = sum(work.task.seconds(1) for work in study.plan().values())
-affordable = max(count for count in (3, 10, 25, 50, 100, 250, 500) if count == 3 or count * each < live.LIMIT_SECONDS)
 with main:
-    datasets = controls.datasets(affordable)
+    datasets = controls.datasets(live.affordable(replace(study, datasets=BiasVariance.datasets)))
 live.show(replace(study, datasets=datasets), draw)
 
 blocks.statement(
@@ -81,8 +78,8 @@ blocks.try_this(
         },
         "4,000 test points: a few remote ones carry much of the bias": {
             "test_points": 4000,
-            "datasets": 20,
-            "sizes": "100,250,500,1000,4000",
+            "datasets": 12,
+            "sizes": "100,250,1000,4000",
             "k": "scaled",
         },
         "Rings in two dimensions": {"truth": "rings(d=2)", "k": "paper", "datasets": 25},

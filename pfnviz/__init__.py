@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
     from pfnviz.api import Result, bias_variance, run
-    from pfnviz.errors import InputError, StoreWarning
+    from pfnviz.bayes.custom import Triple
+    from pfnviz.bayes.draws import observables
+    from pfnviz.errors import InputError, ReliabilityWarning, StoreWarning
     from pfnviz.predictors import as_predictor
     from pfnviz.predictors.estimators import LocalizedClassifier, PFNClassifier
     from pfnviz.truths.custom import Truth
@@ -19,11 +21,14 @@ __all__ = [
     "InputError",
     "LocalizedClassifier",
     "PFNClassifier",
+    "ReliabilityWarning",
     "Result",
     "StoreWarning",
+    "Triple",
     "Truth",
     "as_predictor",
     "bias_variance",
+    "observables",
     "run",
 ]
 
@@ -31,9 +36,12 @@ _HOMES = {
     "InputError": "errors",
     "LocalizedClassifier": "predictors.estimators",
     "PFNClassifier": "predictors.estimators",
+    "ReliabilityWarning": "errors",
     "StoreWarning": "errors",
+    "Triple": "bayes.custom",
     "Truth": "truths.custom",
     "as_predictor": "predictors",
+    "observables": "bayes.draws",
 }
 
 

@@ -9,8 +9,16 @@ class InputError(ValueError):
     """Input that pfnviz cannot use. The message names the cause and the remedy."""
 
 
+class Unavailable(InputError):
+    """The input is sound, but needs weights or a package that this computer lacks."""
+
+
 class StoreWarning(UserWarning):
     """The result store could not be used; results are still computed and returned."""
+
+
+class ReliabilityWarning(UserWarning):
+    """An estimate was computed, but its method is known to fail on part of the input."""
 
 
 def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:

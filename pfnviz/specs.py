@@ -6,6 +6,7 @@ lists of numbers. The things that it names are dataclasses, and its arguments ar
 
 import ast
 import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from importlib import import_module
@@ -15,6 +16,7 @@ from pfnviz.errors import InputError
 
 T = TypeVar("T")
 _MAX_LENGTH = 500
+_RELEASE = re.compile(r"(?<=[(=])\s*(v\d+\.\d+)(?=\s*[,)])")  # v2.5 is a bare word here, though not in Python
 
 NESTED = {"nested": True}  # field metadata: the argument is a spec of the same kind; {"registry": ...} names another
 LOCAL = {"local": True}  # field metadata: the argument names a file, so a browser may not set it
@@ -54,7 +56,7 @@ class Registry(Generic[T]):
         if len(spec) > _MAX_LENGTH:
             raise InputError(f"A {self.kind} spec may have {_MAX_LENGTH} characters; this one has {len(spec):,}.")
         try:
-            return self._build(ast.parse(spec.strip(), mode="eval").body, trusted)
+            return self._build(ast.parse(_RELEASE.sub(r"'\1'", spec.strip()), mode="eval").body, trusted)
         except (SyntaxError, UnicodeError, RecursionError, MemoryError):
             raise InputError(f"{spec!r} is not a {self.kind} spec. Write one like {self.example}.") from None
 

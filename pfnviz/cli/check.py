@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> None:
-    """Measure the paper's claims afresh, using no stored result."""
+    """Measure the claims of the paper and the post afresh, using no stored result."""
     from pfnviz import exports
     from pfnviz.api import complete
     from pfnviz.engine.store import Store

@@ -17,6 +17,7 @@ _OPTIONS = {
     "seed": "decides the first weights and every data set",
     "max_size": "rows in the largest data set",
     "learning_rate": "at its peak",
+    "batch_rows": "rows in each of a step's two batches",
     "features": "the most that the network takes",
     "width": "of a token",
     "layers": "attention blocks",
@@ -31,17 +32,25 @@ def register(commands: Commands) -> None:
     defaults = asdict(Recipe()) | asdict(Architecture())
     for name, meaning in _OPTIONS.items():
         flag, default = f"--{name.replace('_', '-')}", defaults[name]
-        parser.add_argument(flag, type=type(default), default=default, help=f"{meaning} (default: {default})")
+        parser.add_argument(flag, type=type(default), help=f"{meaning} (default: {default})")
     parser.add_argument(
-        "--absolute", action="store_true", help="leave the features unscaled, and let the network sense n"
+        "--absolute", action="store_true", default=None, help="leave the features unscaled, and let the network sense n"
     )
+    parser.add_argument(
+        "--start", default="", metavar="FILE", help="train on from this checkpoint; features and layers may grow"
+    )
+    parser.add_argument("--localized", action="store_true", help="train on neighbourhoods of larger data sets")
     parser.add_argument("--workers", type=int, default=2, metavar="N", help="threads; at most 2 help (default: 2)")
 
 
 def _pretrain(arguments: argparse.Namespace) -> None:
-    """Pre-train a network; by default, the bundled one. A killed run resumes."""
-    settings = {name: getattr(arguments, name) for name in (*_OPTIONS, "absolute")}
-    recipe = Recipe(Architecture(**{name: settings.pop(name) for name in asdict(Architecture())}), **settings)
+    """Pre-train a network, or train one further. A killed run resumes."""
+    from pfnviz.networks.checkpoint import load
+
+    names = (*_OPTIONS, "absolute", "start", "localized")
+    settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    shape = asdict(load(Path(arguments.start)).architecture if arguments.start else Architecture())
+    recipe = Recipe(Architecture(**{name: settings.pop(name, usual) for name, usual in shape.items()}), **settings)
     output, workers = arguments.output, whole_number("--workers", arguments.workers, 1, 1024)
     if output.exists():
         raise InputError(f"{output} exists. Choose another --output, or delete it first.")

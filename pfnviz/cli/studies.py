@@ -60,7 +60,7 @@ def _run(arguments: argparse.Namespace) -> None:
             settings[name] = ast.literal_eval(text)
         except (ValueError, SyntaxError, TypeError):
             specs = split(text[1:-1] if text.startswith("[") else text)
-            settings[name] = specs if name == "predictors" else text
+            settings[name] = specs if name in ("predictors", "families") else text
     _print(arguments.study, settings, arguments)
 
 

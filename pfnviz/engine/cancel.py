@@ -1,5 +1,6 @@
 """Lets a background job be abandoned in the middle of a long chunk."""
 
+from collections.abc import Iterator
 from contextvars import ContextVar
 from threading import Event
 
@@ -14,3 +15,11 @@ def check() -> None:
     """Call this between the pieces of a long computation."""
     if (flag := FLAG.get()) and flag.is_set():
         raise Cancelled
+
+
+def blocks(count: int, size: int, budget: int) -> Iterator[slice]:
+    """Slices of `count` items that, at `size` each, come to about `budget`. It checks before each slice."""
+    step = max(1, budget // max(1, size))
+    for start in range(0, count, step):
+        check()
+        yield slice(start, min(start + step, count))

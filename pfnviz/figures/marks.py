@@ -160,6 +160,15 @@ def probability_map(figure: go.Figure, axis: ArrayLike, p1: ArrayLike, name: str
     figure.update_yaxes(scaleanchor=axes(col)["xaxis"], constraintoward="top", **labels, **common)
 
 
+def shades(figure: go.Figure, a: ArrayLike, b: ArrayLike, values: ArrayLike, name: str, col: int) -> None:
+    """A function of two parameters on a grid, whose first changes fastest. Darker blue is more."""
+    scale = [[0, "rgba(31,131,196,0)"], [1, "rgba(31,131,196,1)"]]
+    z = np.reshape(values, (np.size(b), np.size(a))).astype(np.float32)
+    figure.add_heatmap(x=a, y=b, z=z, name=name, colorscale=scale, zmin=0, showscale=False, **axes(col))
+    figure.update_xaxes(title_text="a", showgrid=False, col=col)
+    figure.update_yaxes(title_text="b" if col == 1 else None, showticklabels=col == 1, showgrid=False, col=col)
+
+
 def note(figure: go.Figure, text: str, x: float, y: float, col: int = 1, **options: Any) -> None:
     """Text at a place given as fractions of the panel."""
     xaxis, yaxis = axes(col).values()

@@ -14,6 +14,7 @@ from plotly.subplots import make_subplots
 from pfnviz.predictors import PREDICTORS
 from pfnviz.predictors.base import Predictor, Wrapper
 from pfnviz.predictors.localized import Localized
+from pfnviz.predictors.pfn_variants import LocalPfn
 from pfnviz.studies.settings import OnPredictors
 
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#1f83c4", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
@@ -23,10 +24,11 @@ PROBABILITY_SCALE = [[0, "#5e3c99"], [0.25, "#b2abd2"], [0.5, "#f2f0ee"], [0.75,
 
 _COLOURS = {
     "pfn": BLUE, "window": PURPLE, "knn": OLIVE, "constant": GREY, "attention": PINK, "small_pfn": SKY,
-    "ppd": RED, "tree": ROSE, "ensemble": TEAL,
+    "ppd": RED, "tree": ROSE, "ensemble": TEAL, "tabpfn": PURPLE, "local_pfn": PURPLE, "sharpened_pfn": ORANGE,
+    "averaged": RED, "bagged": SKY,
 }  # fmt: skip
 _VARIANT_COLOURS = {  # by a word in the spec
-    "growing": ROSE, "shrinking": TEAL, "short": OLIVE, "narrow": PINK, "ppd(histogram": TEAL, "ppd(logistic": PINK,
+    "growing": ROSE, "shrinking": TEAL, "short": OLIVE, "narrow": PINK, "ppd(histogram": ORANGE, "ppd(logistic": PINK,
 }  # fmt: skip
 _RULE_COLOURS: dict[object, str] = {"paper": ORANGE, "scaled": GREEN, "script": PINK, "localpfn": SKY}
 _SPARE_COLOURS = (ROSE, TEAL, RED, PINK, SKY)
@@ -60,6 +62,8 @@ def plain(text: str) -> str:
 def colour(predictor: Predictor) -> str:
     """A predictor's colour, the same in every figure."""
     if isinstance(predictor, Localized):
+        if isinstance(predictor.base, LocalPfn):
+            return colour(predictor.base)
         return _RULE_COLOURS.get(predictor.k, RED)
     if PREDICTORS.name(predictor) and not isinstance(predictor, Wrapper):
         for word, variant in _VARIANT_COLOURS.items():
@@ -73,12 +77,12 @@ def style(predictor: Predictor) -> Style:
     return Style(predictor.title, colour(predictor))
 
 
-def styles(study: OnPredictors) -> dict[str, Style]:
-    """A style for each of the study's predictors. Those that share a colour differ in marker and dash."""
+def styles(study: OnPredictors, *, marked: bool = False) -> dict[str, Style]:
+    """A style for each of the study's predictors. Those that share a colour, or all if `marked`, differ in marker."""
     chosen: dict[str, Style] = {}
     for name, predictor in study.models.items():
         own = colour(predictor)
-        symbol, dash = _MARKS[sum(other.colour == own for other in chosen.values()) % len(_MARKS)]
+        symbol, dash = _MARKS[sum(marked or other.colour == own for other in chosen.values()) % len(_MARKS)]
         chosen[name] = Style(study.title(name), own, symbol, dash)
     return chosen
 

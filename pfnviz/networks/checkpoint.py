@@ -40,9 +40,9 @@ class Checkpoint:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Checkpoint) and self.digest == other.digest
 
-    def network(self) -> "Transformer":
+    def network(self, precision: int = 32) -> "Transformer":
         """The network, ready to predict. It is built once and shared."""
-        return _build(self)
+        return _build(self, precision)
 
 
 def save(path: Path, network: "Transformer", training: Mapping[str, Any]) -> None:
@@ -78,7 +78,7 @@ def shipped(path: Path) -> Checkpoint:
 
 
 @lru_cache(maxsize=16)
-def _build(checkpoint: Checkpoint) -> "Transformer":
+def _build(checkpoint: Checkpoint, precision: int) -> "Transformer":
     import torch
 
     from pfnviz.networks.transformer import Transformer
@@ -88,4 +88,4 @@ def _build(checkpoint: Checkpoint) -> "Transformer":
         network.load_state_dict({name: torch.tensor(value) for name, value in checkpoint.weights.items()})
     except RuntimeError as error:
         raise InputError("The checkpoint's weights do not fit the architecture that it declares.") from error
-    return network.requires_grad_(False).eval()
+    return network.to(getattr(torch, f"float{precision}")).requires_grad_(False).eval()

@@ -21,3 +21,11 @@ class Architecture:
             whole_number(name, getattr(self, name), 1, 4096)
         if self.width % self.heads:
             raise InputError(f"width ({self.width}) must be a multiple of heads ({self.heads}).")
+
+    def operations(self, n: int, m: int) -> int:
+        """The floating-point operations in the matrix products of one pass over n rows and m queries."""
+        embedded = (n + m) * ((2 * self.features + 2 + self.hidden) * self.width + 2 * self.features * self.hidden)
+        n += self.absolute
+        updated = n * (self.layers - 1) + m * self.layers
+        per_update = self.width * (2 * self.width + 3 * self.hidden + 2 * n)
+        return 2 * (embedded + updated * per_update + n * self.layers * 2 * self.width**2 + m * self.width)

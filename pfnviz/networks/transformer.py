@@ -21,7 +21,7 @@ def standardize(x: Tensor, query: Tensor) -> Tensor:
     low, high = x.aminmax(dim=1, keepdim=True)
     rows = (torch.cat([x, query], dim=1) - low) / torch.where(high > low, high - low, torch.inf)
     spread, mean = torch.std_mean(rows[:, : x.shape[1]], dim=1, keepdim=True, correction=0)
-    return ((rows - mean) / spread.clamp_min(1e-6)).clamp(-_CLIP, _CLIP).float()
+    return ((rows - mean) / spread.clamp_min(1e-6)).clamp(-_CLIP, _CLIP)
 
 
 class Embedding(nn.Module):
@@ -51,14 +51,14 @@ class Attention(nn.Module):
     def _split(self, tokens: Tensor) -> Tensor:
         return tokens.unflatten(-1, (self.heads, -1)).transpose(1, 2)  # [B, heads, rows, width / heads]
 
-    def weights(self, tokens: Tensor, context: Tensor) -> Tensor:
+    def weights(self, tokens: Tensor, context: Tensor, sharpness: float = 1.0) -> Tensor:
         """The softmax weights [B, heads, t, n] that `forward` applies."""
         query, key = self._split(self.query(tokens)), self._split(self.key(context))
-        return (query @ key.mT / query.shape[-1] ** 0.5).softmax(-1)
+        return (query @ key.mT * (sharpness / query.shape[-1] ** 0.5)).softmax(-1)
 
-    def forward(self, tokens: Tensor, context: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, context: Tensor, sharpness: float = 1.0) -> Tensor:
         query, key, value = map(self._split, (self.query(tokens), self.key(context), self.value(context)))
-        mixed = functional.scaled_dot_product_attention(query, key, value)
+        mixed = functional.scaled_dot_product_attention(query, key, value, scale=sharpness / query.shape[-1] ** 0.5)
         return self.output(mixed.transpose(1, 2).flatten(2))
 
 
@@ -74,16 +74,19 @@ class Block(nn.Module):
         self.expand = nn.Linear(shape.width, shape.hidden, bias=False)
         self.reduce = nn.Linear(shape.hidden, shape.width, bias=False)
 
-    def forward(self, tokens: Tensor, n: int, first: int) -> Tensor:
+    def forward(self, tokens: Tensor, n: int, first: int, sharpness: float) -> Tensor:
         """The updated tokens from position `first` on. The first n tokens are the context."""
         normed = self.attention_norm(tokens)
-        tokens = tokens[:, first:] + self.attention(normed[:, first:], normed[:, :n])
+        tokens = tokens[:, first:] + self.attention(normed[:, first:], normed[:, :n], sharpness)
         normed = self.feed_norm(tokens)
         return tokens + self.reduce(functional.silu(self.gate(normed)) * self.expand(normed))
 
 
 class Transformer(nn.Module):
-    """(x [B, n, d], y [B, n], query [B, m, d]) -> the logit of P(Y=1), [B, m]. Needs n >= 1."""
+    """(x [B, n, d], y [B, n], query [B, m, d]) -> the logit of P(Y=1), [B, m]. Needs n >= 1.
+
+    `sharpness` multiplies every attention score.
+    """
 
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
@@ -121,25 +124,24 @@ class Transformer(nn.Module):
 
     def _tokens(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
         """[B, context + m, width], the queries last."""
-        rows = (
-            torch.cat([x, query], dim=1).clamp(-_CLIP, _CLIP).float() if self.shape.absolute else standardize(x, query)
-        )
-        sign = functional.pad(2 * y.float() - 1, (0, query.shape[1]))
+        rows = torch.cat([x, query], dim=1).clamp(-_CLIP, _CLIP) if self.shape.absolute else standardize(x, query)
+        rows = rows.to(self.head.weight)
+        sign = functional.pad(2 * y.to(rows) - 1, (0, query.shape[1]))
         tokens = self.embedding(functional.pad(rows, (0, self.shape.features - x.shape[2])), sign[..., None])
         return tokens if self.anchor is None else torch.cat([self.anchor.expand(len(x), -1, -1), tokens], dim=1)
 
-    def attention(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
+    def attention(self, x: Tensor, y: Tensor, query: Tensor, sharpness: float = 1.0) -> Tensor:
         """The queries' weights on the data rows, [B, layers, heads, m, n]."""
         tokens, n, layers = self._tokens(x, y, query), x.shape[1] + self.shape.absolute, []
         for block in cast(Iterable[Block], self.blocks):
             normed = block.attention_norm(tokens)
-            layers.append(block.attention.weights(normed[:, n:], normed[:, :n])[..., -x.shape[1] :])
-            tokens = block(tokens, n, first=0)
+            layers.append(block.attention.weights(normed[:, n:], normed[:, :n], sharpness)[..., -x.shape[1] :])
+            tokens = block(tokens, n, 0, sharpness)
         return torch.stack(layers, dim=1)
 
-    def forward(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
+    def forward(self, x: Tensor, y: Tensor, query: Tensor, sharpness: float = 1.0) -> Tensor:
         tokens, n = self._tokens(x, y, query), x.shape[1] + self.shape.absolute
         for layer, block in enumerate(self.blocks, start=1):
             # Nothing reads the context after the last layer, so there only queries are updated.
-            tokens = block(tokens, n, first=n if layer == len(self.blocks) else 0)
+            tokens = block(tokens, n, n if layer == len(self.blocks) else 0, sharpness)
         return self.head(self.norm(tokens))[..., 0]

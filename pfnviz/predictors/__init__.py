@@ -14,6 +14,7 @@ PREDICTORS: Registry[Predictor] = Registry(
     "localized(pfn, k=paper)",
     {
         "pfn": "pfnviz.predictors.pfn:Pfn",
+        "tabpfn": "pfnviz.predictors.tabpfn:TabPfn",
         "window": "pfnviz.predictors.window:Window",
         "knn": "pfnviz.predictors.knn:Knn",
         "constant": "pfnviz.predictors.constant:Constant",
@@ -22,9 +23,14 @@ PREDICTORS: Registry[Predictor] = Registry(
         "ppd": "pfnviz.predictors.ppd:Ppd",
         "tree": "pfnviz.predictors.tree:Tree",
         "ensemble": "pfnviz.predictors.tree:Ensemble",
+        "local_pfn": "pfnviz.predictors.pfn_variants:LocalPfn",
+        "sharpened_pfn": "pfnviz.predictors.pfn_variants:SharpenedPfn",
         "latest": "pfnviz.predictors.order:Latest",
         "symmetrized": "pfnviz.predictors.order:Symmetrized",
         "localized": "pfnviz.predictors.localized:Localized",
+        "bagged": "pfnviz.predictors.remedies:Bagged",
+        "averaged": "pfnviz.predictors.remedies:Averaged",
+        "widened": "pfnviz.predictors.widened:Widened",
     },
 )
 

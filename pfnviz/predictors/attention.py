@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pfnviz.arrays import Floats
+from pfnviz.engine.cancel import blocks
 from pfnviz.errors import InputError, one_of, real_number, whole_number
 from pfnviz.networks import one_layer
 from pfnviz.networks.one_layer import PRETRAINED_DIMENSIONS, PRETRAINED_HEADS, OneLayer, with_label
-from pfnviz.predictors.base import Context, Limits, Predictor, blocks
+from pfnviz.predictors.base import Context, Limits, Predictor
 
 _BLOCK_ENTRIES = 2_000_000
 

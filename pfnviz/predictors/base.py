@@ -1,18 +1,20 @@
 """The predictor protocol: batched and stateless."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
-from pfnviz.engine import cancel
-from pfnviz.engine.seeds import child_seed
+from pfnviz.engine.seeds import child_seed, stream
 from pfnviz.errors import InputError
 from pfnviz.specs import NESTED
 from pfnviz.truths.base import TruthModel
+
+Calls = list[tuple[int, int, int]]  # how many data sets, of how many rows, with how many queries each
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,17 @@ class Context:
     def one_hot(self) -> Floats:
         """The labels as [B, n, classes]."""
         return np.eye(self.classes)[self.y]
+
+    def cut(self, rows: slice) -> "Context":
+        return replace(self, x=self.x[:, rows], y=self.y[:, rows])
+
+    def shuffles(self, purpose: str) -> Iterator["Context"]:
+        """Random orders without end. They start from the sorted rows, so the given order has no effect at all."""
+        ranked = np.lexsort((*np.moveaxis(self.x, -1, 0), self.y))  # [B, n]
+        streams, sets = [stream(seed, purpose) for seed in self.seeds], np.arange(len(ranked))[:, None]
+        while True:
+            order = np.stack([rng.permutation(rows) for rng, rows in zip(streams, ranked, strict=True)])
+            yield replace(self, x=self.x[sets, order], y=self.y[sets, order])
 
     def uniform(self, query: Floats) -> Floats:
         """Equal probabilities [B, m, classes]: the answer when there is nothing to go on."""
@@ -83,6 +96,20 @@ class Predictor(ABC):
         """The largest n seen in pre-training, if there was any."""
         return None
 
+    @property
+    def provenance(self) -> dict[str, str]:
+        """What decides the predictions beside the spec, such as a checkpoint's hash."""
+        return {}
+
+    @property
+    def attribution(self) -> str:
+        """What a licence asks to be shown beside the results."""
+        return ""
+
+    def operations(self, n: int, m: int, d: int) -> float:
+        """The floating-point operations in a network's matrix products, for one data set; NaN if not counted."""
+        return np.nan
+
     def seconds(self, n: int, m: int, d: int) -> float:
         """A rough time for one data set on one core. It sizes chunks and bounds a visitor's work."""
         return 3e-5 + n * m * (8 + d) * 1e-9
@@ -121,17 +148,37 @@ class Wrapper(Predictor):
     def pretrained_up_to(self) -> int | None:
         return self.base.pretrained_up_to
 
+    @property
+    def provenance(self) -> dict[str, str]:
+        return self.base.provenance
+
+    @property
+    def attribution(self) -> str:
+        return self.base.attribution
+
+    @abstractmethod
+    def calls(self, n: int, m: int, d: int) -> Calls:
+        """What `base` is asked, for one data set."""
+
+    def operations(self, n: int, m: int, d: int) -> float:
+        return sum(count * self.base.operations(rows, queries, d) for count, rows, queries in self.calls(n, m, d))
+
+    def seconds(self, n: int, m: int, d: int) -> float:
+        return sum(
+            count * (n * 2e-8 + self.base.seconds(rows, queries, d)) for count, rows, queries in self.calls(n, m, d)
+        )
+
+    def check(self, *, d: int, classes: int = 2) -> None:
+        self.base.check(d=d, classes=classes)
+
+
+def rows_in(share: float, n: int) -> int:
+    """That share of n rows, rounded up."""
+    return math.ceil(round(share * n, 9))
+
 
 def frequencies(counts: Floats, pseudo_count: float = 0.0) -> Floats:
     """(count + a) / (total + classes * a) along the last axis; uniform where that is 0/0."""
     counts = counts + pseudo_count
     total = counts.sum(-1, keepdims=True)
     return np.divide(counts, total, out=np.full(counts.shape, 1 / counts.shape[-1]), where=total > 0)
-
-
-def blocks(count: int, size: int, budget: int) -> Iterator[slice]:
-    """Slices of `count` items, so that a slice's items, at `size` each, come to about `budget`."""
-    step = max(1, budget // max(1, size))
-    for start in range(0, count, step):
-        cancel.check()
-        yield slice(start, min(start + step, count))

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from pfnviz.arrays import Floats, Integers
-from pfnviz.predictors.base import blocks
+from pfnviz.engine.cancel import blocks
 
 _BLOCK_ENTRIES = 500_000
 

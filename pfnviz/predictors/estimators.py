@@ -2,48 +2,67 @@
 
 import os
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from pfnviz.arrays import Floats
+from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
-from pfnviz.predictors.base import Context
+from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.pfn import Pfn
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
+from pfnviz.predictors.widened import Widened
+from pfnviz.tables.encoding import Encoder
 
 
 class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
-    """`fit` only keeps the rows; all the work happens when predicting."""
+    """`fit` only encodes and keeps the rows; the work happens when predicting."""
 
     @abstractmethod
-    def _prepare(self, context: Context) -> None:
-        """Build the predictor, and check that it takes this table."""
+    def _on_encoded(self) -> Predictor:
+        """What predicts from the encoded rows."""
 
-    @abstractmethod
-    def _predict(self, query: Floats) -> Floats:
-        """Probabilities [1, m, classes] at `query` [1, m, d]."""
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _frame(self, X: Any, *, reset: bool) -> pd.DataFrame:
+        if isinstance(X, pd.DataFrame) and not X.empty:
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        frame = pd.DataFrame(validate_data(self, X, reset=reset, dtype=None, ensure_all_finite=False))
+        for name in frame.select_dtypes(exclude="number"):  # an array that holds any text holds its numbers as text
+            with suppress(TypeError, ValueError):
+                frame[name] = frame[name].astype(float)
+        return frame
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        rows, labels = validate_data(self, X, y, dtype=np.float64, copy=True)
+        if isinstance(y, pd.Series | np.ndarray | list) and (missing := int(np.asarray(pd.isna(y)).sum())):
+            raise InputError(f"Input y contains NaN: {missing} labels are missing. Leave those rows out.")
+        labels = validate_data(self, y=y)
+        rows = self._frame(X, reset=True)
+        check_consistent_length(rows, labels)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
-        context = Context(rows[None], codes[None], len(classes), seeds=np.zeros(1, dtype=int))
-        self._prepare(context)
-        self.classes_, self._context = classes, context
+        encoder, predictor = Encoder(rows), self._on_encoded()
+        context = Context(encoder(rows)[None], codes[None], len(classes), seeds=np.zeros(1, dtype=int))
+        predictor.check(d=context.d, classes=context.classes)
+        self.classes_, self._encoder, self._predictor, self._context = classes, encoder, predictor, context
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Probabilities [rows, classes], in the order of `classes_`."""
         check_is_fitted(self, "classes_")
-        return self._predict(validate_data(self, X, dtype=np.float64, order="C", reset=False)[None])[0]
+        return self._predictor.predict(self._context, self._encoder(self._frame(X, reset=False))[None])[0]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The most probable class of each row."""
@@ -52,7 +71,7 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
 
 
 class PFNClassifier(_InContextClassifier):
-    """The bundled network, for two classes and 1 to 8 numeric features.
+    """The bundled network on any table: numbers, text and categories, missing values, and several classes.
 
     `checkpoint` is the path of another network, written by `pfnviz pretrain`.
     """
@@ -60,28 +79,19 @@ class PFNClassifier(_InContextClassifier):
     def __init__(self, *, checkpoint: str | os.PathLike[str] | None = None) -> None:
         self.checkpoint = checkpoint
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+    def _on_encoded(self) -> Predictor:
+        path = os.fspath(self.checkpoint) if isinstance(self.checkpoint, os.PathLike) else self.checkpoint
+        return Widened(Pfn(path, precision=64))  # in float32, a row's last digits depend on its batch
 
-    def _as_predictor(self) -> Pfn:
-        return Pfn(os.fspath(self.checkpoint) if isinstance(self.checkpoint, os.PathLike) else self.checkpoint)
-
-    def _prepare(self, context: Context) -> None:
-        self._predictor = self._as_predictor()
-        self._predictor.check(d=context.d, classes=context.classes)
-
-    def _predict(self, query: Floats) -> Floats:
-        return self._predictor.predict(self._context, query)
+    _as_predictor = _on_encoded  # it standardizes the features itself, so studies need no encoder
 
 
 class LocalizedClassifier(_InContextClassifier):
     """Section 6.4 around any classifier: each row is predicted from its k nearest training rows.
 
-    `estimator` is a scikit-learn classifier, a spec or a function; by default the bundled network.
+    `estimator` is a scikit-learn classifier, a spec or a function; by default `PFNClassifier()`.
     `k` is a number or a rule: "paper", "scaled" (with its `prefactor`), "script" or "localpfn".
-    Distances are Euclidean, on features standardized over the training rows.
+    The table is first imputed, standardized and one-hot encoded. The distances and `estimator` both use that.
     """
 
     def __init__(self, estimator: Any = None, k: int | str = "scaled", *, prefactor: float = DEFAULT_PREFACTOR) -> None:
@@ -89,11 +99,6 @@ class LocalizedClassifier(_InContextClassifier):
         self.k = k
         self.prefactor = prefactor
 
-    def _prepare(self, context: Context) -> None:
-        base = as_predictor("pfn" if self.estimator is None else self.estimator)
-        self._predictor = Localized(base, k=self.k, prefactor=self.prefactor)
-        self._predictor.check(d=context.d, classes=context.classes)
-        self._scale = StandardScaler().fit(context.x[0]).scale_
-
-    def _predict(self, query: Floats) -> Floats:
-        return self._predictor.predict(self._context, query, scale=self._scale)
+    def _on_encoded(self) -> Predictor:
+        base = as_predictor(PFNClassifier() if self.estimator is None else self.estimator)
+        return Localized(base, k=self.k, prefactor=self.prefactor)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pfnviz.arrays import Floats
-from pfnviz.predictors.base import Context, Wrapper, blocks
+from pfnviz.engine.cancel import blocks
+from pfnviz.predictors.base import Calls, Context, Wrapper
 from pfnviz.predictors.distance import nearest
 from pfnviz.predictors.rules import NeighbourRule
 
@@ -22,18 +23,17 @@ class Localized(Wrapper, NeighbourRule):
     def title(self) -> str:
         return f"{self.base.title}, localized, {self.rule_title}"
 
-    def seconds(self, n: int, m: int, d: int) -> float:
+    def calls(self, n: int, m: int, d: int) -> Calls:
         k = self.neighbours(n, d)
-        return self.base.seconds(n, m, d) if k == n else super().seconds(n, m, d) + m * self.base.seconds(k, 1, d)
+        return [(1, n, m) if k == n else (m, k, 1)]
 
-    def predict(self, context: Context, query: Floats, *, scale: Floats | float = 1.0) -> Floats:
-        """Distances are measured after dividing the features by `scale`; `base` sees them undivided."""
+    def predict(self, context: Context, query: Floats) -> Floats:
         k = self.neighbours(context.n, context.d)
         if k == context.n:
             return self.base.predict(context, query)
         probabilities = context.uniform(query)
         for index, (x, y, points) in enumerate(zip(context.x, context.y, query, strict=True)):
-            for block, rows in nearest(x / scale, y, points / scale, k):
+            for block, rows in nearest(x, y, points, k):
                 for part in blocks(len(rows), k * context.d, _BLOCK_ENTRIES):
                     seeds = np.full(len(rows[part]), context.seeds[index])
                     local = Context(x[rows[part]], y[rows[part]], context.classes, seeds)  # one data set per query

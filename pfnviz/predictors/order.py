@@ -1,14 +1,13 @@
 """Two wrappers for section 5.2: one makes the order of the rows matter, and one takes that away."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from pfnviz.arrays import Floats
-from pfnviz.engine.seeds import stream
 from pfnviz.errors import real_number, whole_number
-from pfnviz.predictors.base import Context, Wrapper
+from pfnviz.predictors.base import Calls, Context, Wrapper, rows_in
 
 
 @dataclass(frozen=True)
@@ -28,20 +27,16 @@ class Latest(Wrapper):
     def symmetric(self) -> bool:
         return False
 
-    def seconds(self, n: int, m: int, d: int) -> float:
-        return self.base.seconds(math.ceil(self.share * n), m, d)
+    def calls(self, n: int, m: int, d: int) -> Calls:
+        return [(1, rows_in(self.share, n), m)]
 
     def predict(self, context: Context, query: Floats) -> Floats:
-        first = context.n - math.ceil(round(self.share * context.n, 9))
-        return self.base.predict(replace(context, x=context.x[:, first:], y=context.y[:, first:]), query)
+        return self.base.predict(context.cut(slice(context.n - rows_in(self.share, context.n), None)), query)
 
 
 @dataclass(frozen=True)
 class Symmetrized(Wrapper):
-    """The average of `base` over `orders` random orders of the rows (Lemma 5.1 averages over all).
-
-    The orders are applied to the sorted rows, so the given order has no effect at all.
-    """
+    """The average of `base` over `orders` random orders of the rows (Lemma 5.1 averages over all)."""
 
     orders: int = 16
 
@@ -56,14 +51,9 @@ class Symmetrized(Wrapper):
     def symmetric(self) -> bool:
         return True
 
-    def seconds(self, n: int, m: int, d: int) -> float:
-        return self.orders * (self.base.seconds(n, m, d) + n * 5e-8)
+    def calls(self, n: int, m: int, d: int) -> Calls:
+        return [(self.orders, n, m)]
 
     def predict(self, context: Context, query: Floats) -> Floats:
-        ranked = np.lexsort((*np.moveaxis(context.x, -1, 0), context.y))  # [B, n]
-        streams, sets = [stream(seed, "orders") for seed in context.seeds], np.arange(len(ranked))[:, None]
-        total = np.zeros_like(context.uniform(query))
-        for _ in range(self.orders):
-            order = np.stack([rng.permutation(rows) for rng, rows in zip(streams, ranked, strict=True)])
-            total += self.base.predict(replace(context, x=context.x[sets, order], y=context.y[sets, order]), query)
-        return total / self.orders
+        shuffles = islice(context.shuffles("orders"), self.orders)
+        return sum((self.base.predict(rows, query) for rows in shuffles), np.zeros(1)) / self.orders

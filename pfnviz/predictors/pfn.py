@@ -8,9 +8,10 @@ import numpy as np
 from scipy.special import expit
 
 from pfnviz.arrays import Floats
+from pfnviz.engine.cancel import blocks
 from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load, shipped
-from pfnviz.predictors.base import Context, Limits, Predictor, blocks
+from pfnviz.predictors.base import Context, Limits, Predictor
 from pfnviz.specs import LOCAL
 
 _BATCH_ROWS = 2048  # the activations of this many rows stay in the processor's cache
@@ -23,8 +24,11 @@ class Pfn(Predictor):
     """The bundled network, or the `checkpoint` that `pfnviz pretrain` wrote."""
 
     checkpoint: str | None = field(default=None, metadata=LOCAL)
+    precision: int = field(default=32, kw_only=True)  # bits
 
     def __post_init__(self) -> None:
+        if self.precision not in (32, 64):
+            raise InputError(f"precision must be 32 or 64, not {self.precision!r}.")
         if not isinstance(self.checkpoint, str | None):
             raise InputError(f'checkpoint must be a path in quotes, as in "my.safetensors"; not {self.checkpoint!r}.')
         _ = self.weights  # read now, so that the key and the predictions come from the same bytes
@@ -34,8 +38,12 @@ class Pfn(Predictor):
         return shipped(BUNDLED) if self.checkpoint is None else load(Path(self.checkpoint).expanduser())
 
     @property
-    def identity(self) -> str:
-        return self.weights.digest
+    def identity(self) -> object:
+        return self.weights.digest if self.precision == 32 else (self.weights.digest, self.precision)
+
+    @property
+    def provenance(self) -> dict[str, str]:
+        return {"checkpoint": self.weights.digest}
 
     @property
     def title(self) -> str:
@@ -49,10 +57,15 @@ class Pfn(Predictor):
     def pretrained_up_to(self) -> int | None:
         return self.weights.training.get("max_size")
 
+    def operations(self, n: int, m: int, d: int) -> float:
+        return self.weights.architecture.operations(n, m)
+
     def seconds(self, n: int, m: int, d: int) -> float:
-        shape = self.weights.architecture
-        per_row = 2 * shape.width * (4 * shape.width + 3 * shape.hidden + 2 * n)
-        return (n * (shape.layers - 1) + m * shape.layers) * per_row / _FLOPS
+        return self.operations(n, m, d) * self.precision / 32 / _FLOPS
+
+    def sharpness(self, n: int) -> float:
+        """The factor on the attention scores."""
+        return 1.0
 
     def predict(self, context: Context, query: Floats) -> Floats:
         self.check(d=context.d, classes=context.classes)
@@ -60,17 +73,18 @@ class Pfn(Predictor):
             return context.uniform(query)
         import torch
 
-        network = self.weights.network()
+        network, sharpness = self.weights.network(self.precision), self.sharpness(context.n)
         logits = np.empty(query.shape[:2])
         with torch.inference_mode():
             for sets in blocks(len(query), context.n + query.shape[1], _BATCH_ROWS):
                 x, y = torch.tensor(context.x[sets]), torch.tensor(context.y[sets])
                 for points in blocks(query.shape[1], 1, _QUERY_ROWS):
-                    logits[sets, points] = network(x, y, torch.tensor(query[sets, points])).numpy()
+                    logits[sets, points] = network(x, y, torch.tensor(query[sets, points]), sharpness).numpy()
         return np.stack([expit(-logits), expit(logits)], axis=-1)
 
     def attention(self, context: Context, query: Floats) -> Floats:
         import torch
 
         with torch.inference_mode():
-            return self.weights.network().attention(*map(torch.tensor, (context.x, context.y, query))).numpy()
+            x, y, points = map(torch.tensor, (context.x, context.y, query))
+            return self.weights.network().attention(x, y, points, self.sharpness(context.n)).numpy()

@@ -15,8 +15,10 @@ from torch import Tensor
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError, whole_number
 from pfnviz.networks import checkpoint
+from pfnviz.networks.growth import grow
 from pfnviz.networks.transformer import Transformer
-from pfnviz.pretraining.objective import draw_batch, log_loss
+from pfnviz.pretraining.muon import Muon
+from pfnviz.pretraining.objective import draw_batch, draw_neighbourhoods, log_loss
 from pfnviz.pretraining.recipe import Recipe
 from pfnviz.priors import as_prior
 
@@ -40,20 +42,16 @@ class Training:
         self.prior = as_prior(recipe.prior)
         whole_number(f"For the prior {recipe.prior}, features", recipe.architecture.features, 1, self.prior.max_d)
         self.progress = Progress()
-        self.network = Transformer.initial(recipe.architecture, recipe.seed)
+        self.start = checkpoint.load(Path(recipe.start)) if recipe.start else None
+        shape = recipe.architecture
+        self.network = grow(self.start, shape) if self.start else Transformer.initial(shape, recipe.seed)
         self.weights = list(self.network.parameters())
         matrices = [weights for weights in self.network.blocks.parameters() if weights.ndim == 2]
         rest = [weights for weights in self.weights if all(weights is not matrix for matrix in matrices)]
-        self.optimizers = (
-            *(  # in two halves that can step side by side
-                torch.optim.Muon(matrices[half::2], weight_decay=0.02, adjust_lr_fn="match_rms_adamw")
-                for half in (0, 1)
-            ),
-            torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True),
-        )
+        self.optimizers = Muon(matrices), torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
 
     def _gradient(self, step: int, index: int) -> tuple[tuple[Tensor, ...], float, int]:
-        batch = draw_batch(
+        batch = (draw_neighbourhoods if self.recipe.localized else draw_batch)(
             stream(self.recipe.seed, "prior", step, index),
             self.prior,
             features=self.recipe.architecture.features,
@@ -73,8 +71,9 @@ class Training:
             weights.grad = sum(parts[1:], parts[0])
         torch.nn.utils.clip_grad_norm_(self.weights, 1.0, error_if_nonfinite=True, foreach=True)
         for optimizer in self.optimizers:
-            optimizer.param_groups[0]["lr"] = self.recipe.rate(step)
-        list(apply(lambda optimizer: optimizer.step(), self.optimizers))
+            for group in optimizer.param_groups:
+                group["lr"] = self.recipe.rate(step)
+            optimizer.step()
         self.progress.step += 1
         self.progress.datasets += sum(datasets)
         self.progress.seconds += time.perf_counter() - started
@@ -127,5 +126,6 @@ def pretrain(recipe: Recipe, output: Path, *, workers: int, report: Callable[[Pr
         torch.set_num_threads(threads)
     settings = {name: value for name, value in asdict(recipe).items() if name != "architecture"}
     outcome = {"datasets": run.progress.datasets, "seconds": round(run.progress.seconds), "workers": workers}
+    settings["start"] = run.start and {"digest": run.start.digest, **run.start.training}
     checkpoint.save(output, run.network, {**settings, "prior": f"{recipe.prior}/{run.prior.version}", **outcome})
     resume.unlink()

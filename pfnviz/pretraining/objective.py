@@ -10,6 +10,8 @@ from torch.nn import functional
 from pfnviz.priors.base import Prior
 from pfnviz.priors.sizes import draw_size
 
+_LOCAL_QUERIES = 8
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -26,6 +28,23 @@ def draw_batch(rng: np.random.Generator, prior: Prior, *, features: int, largest
     x, p1 = prior.batch(rng, max(1, round(rows / (n + m))), n + m, features)
     y = rng.random((len(x), n)) < p1[:, :n]
     return Batch(*(torch.tensor(part, dtype=torch.float32) for part in (x[:, :n], y, x[:, n:], p1[:, n:])))
+
+
+def draw_neighbourhoods(rng: np.random.Generator, prior: Prior, *, features: int, largest: int, rows: int) -> Batch:
+    """As `draw_batch`, but each data set is the n rows nearest to a random point, out of up to 16 times as many.
+
+    The queries are that point and a few others close to it.
+    """
+    n, tasks = draw_size(rng, largest), []
+    for _ in range(max(1, round(rows / (n + _LOCAL_QUERIES)))):
+        d = int(rng.integers(1, features + 1) if rng.random() < 0.2 else rng.integers(1, min(features, 8) + 1))
+        draw = prior.draw(rng, d)
+        centre, pool = np.split(draw.draw_features(rng, 1 + round(n * 16 ** rng.random())), [1])
+        x = pool[np.argsort(np.linalg.norm(pool - centre, axis=1))[:n]]
+        query = centre + np.linspace(0, 0.2, _LOCAL_QUERIES)[:, None] * (rng.choice(x, _LOCAL_QUERIES) - centre)
+        padding = ((0, 0), (0, features - d))
+        tasks.append((np.pad(x, padding), rng.random(n) < draw.p1(x), np.pad(query, padding), draw.p1(query)))
+    return Batch(*(torch.tensor(np.stack(part), dtype=torch.float32) for part in zip(*tasks, strict=True)))
 
 
 def log_loss(network: nn.Module, batch: Batch) -> Tensor:

@@ -8,16 +8,18 @@ from pfnviz.networks.settings import Architecture
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are those of the bundled network."""
+    """The defaults are those of the bundled network's first stage."""
 
     architecture: Architecture = field(default_factory=Architecture)
-    prior: str = "general"
+    prior: str = "shallow"
     steps: int = 18_000
     seed: int = 0
     max_size: int = 1023
     batches: int = 2  # per step; the data sets of one batch share a size
     batch_rows: int = 1280
     learning_rate: float = 2e-3
+    start: str = ""  # the path of a checkpoint to train on from
+    localized: bool = False  # train on neighbourhoods of larger data sets
 
     def __post_init__(self) -> None:
         for name in ("steps", "max_size", "batches", "batch_rows"):
@@ -26,7 +28,9 @@ class Recipe:
         real_number("learning_rate", self.learning_rate, 0, 1, strict=True)
 
     def largest_size(self, step: int) -> int:
-        """Small data sets are cheap, so the size prior's upper end grows eightfold over the first half."""
+        """Small data sets are cheap, so a new network's largest grows eightfold over the first half."""
+        if self.start:
+            return self.max_size
         return max(1, round(self.max_size * 8 ** min(0.0, 2 * step / self.steps - 1)))
 
     def rate(self, step: int) -> float:

@@ -12,6 +12,8 @@ PRIORS: Registry[Prior] = Registry(
         "histogram": "pfnviz.priors.histogram:Histogram",
         "logistic": "pfnviz.priors.logistic:Logistic",
         "scm": "pfnviz.priors.causal:CausalModel",
+        "shallow": "pfnviz.priors.shallow:Shallow",
+        "tabular": "pfnviz.priors.tabular:Tabular",
         "general": "pfnviz.priors.general:General",
     },
 )

@@ -26,6 +26,12 @@ STUDIES: Registry[Study] = Registry(
         "trees": "pfnviz.studies.trees:Trees",
         "attention": "pfnviz.studies.attention:AttentionWeights",
         "attention_limit": "pfnviz.studies.attention_limit:AttentionLimit",
+        "deep_attention": "pfnviz.studies.deep_attention:DeepAttention",
+        "remedies": "pfnviz.studies.remedies:Remedies",
+        "diagnosis": "pfnviz.studies.diagnosis:Diagnosis",
+        "observables": "pfnviz.studies.observables:OneDataset",
+        "asymptotics": "pfnviz.studies.asymptotics:Asymptotics",
+        "coherence": "pfnviz.studies.coherence:Coherence",
         "claims": "pfnviz.studies.claims:Claims",
     },
 )

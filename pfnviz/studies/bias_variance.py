@@ -39,7 +39,7 @@ class BiasVariance(OnTruth, OnLadder, OnPredictors):
     def many_points(cls) -> Self:
         """Few data sets and many test points: rare, remote points carry much of the bias, and 100 may miss them."""
         predictors = ("pfn", "localized(pfn, k=scaled)")
-        return cls(predictors=predictors, sizes=(100, 250, 500, 1000, 4000), datasets=20, test_points=4000)
+        return cls(predictors=predictors, sizes=(100, 250, 1000, 4000), datasets=12, test_points=4000)
 
     @classmethod
     def presets(cls) -> Sequence[Self]:

@@ -1,4 +1,4 @@
-"""The paper's claims, each with what was measured and a verdict."""
+"""The claims of the paper and the post, each with what was measured and a verdict."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +10,11 @@ from pfnviz.engine.run import Done, Plan
 from pfnviz.engine.store import length
 from pfnviz.studies.base import Outcome, Study
 from pfnviz.studies.paper_claims import paper_claims
+from pfnviz.studies.post_claims import post_claims
 from pfnviz.studies.verdicts import Claim
 
 CAVEAT = (
-    "A simulation illustrates a theorem and does not prove it. Each verdict speaks only of the predictor and the "
+    "A simulation illustrates a theorem and does not prove it. Each verdict speaks only of the model and the "
     "sizes that it names."
 )
 
@@ -22,7 +23,7 @@ CAVEAT = (
 class Claims(Study):
     @cached_property
     def claims(self) -> list[Claim]:
-        return paper_claims(self.seed)
+        return paper_claims(self.seed) + post_claims(self.seed)
 
     @cached_property
     def experiments(self) -> list[Study]:

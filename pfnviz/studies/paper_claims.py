@@ -6,11 +6,10 @@ the theory and not from the measurements.
 
 from collections.abc import Sequence
 from functools import partial
-from urllib.parse import urlencode
 
 import numpy as np
 
-from pfnviz.studies import estimates
+from pfnviz.studies import estimates, verdicts
 from pfnviz.studies.attention_limit import AttentionLimit, Converged
 from pfnviz.studies.bias_variance import QUANTITIES, BiasVariance, Errors
 from pfnviz.studies.convergence import Convergence, Distances
@@ -150,10 +149,7 @@ def _against_plain(errors: Errors, *, quantity: str, high: float) -> Judgement:
 
 
 def paper_claims(seed: int) -> list[Claim]:
-    def link(page: str, **parameters: object) -> str:
-        """It always sets the seed, as a link that sets nothing would inherit the visitor's last truth."""
-        return f"/{page}?{urlencode(parameters | {'seed': seed})}"
-
+    link = partial(verdicts.link, seed=seed)
     window, shrinking = "window(bandwidth=0.5)", f"window(bandwidth={_LEMMA_BANDWIDTH}, scaling=shrinking)"
     fixed = Sensitivity(predictors=(window,), datasets=300, seed=seed)
     fixed_link = link("sensitivity", predictors=window, datasets=300)

@@ -46,7 +46,7 @@ class Snapshots:
     prior: Prior
     recipe: Recipe
 
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
 
     def __call__(self, indices: range) -> Arrays:
         import torch

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from pfnviz.studies.base import Study
 from pfnviz.studies.estimates import Estimate, Interval
@@ -24,6 +25,11 @@ class Claim:
     study: Study
     judge: Callable[[Any], Judgement]  # of the study's outcome
     link: str  # the page that shows the same experiment
+
+
+def link(page: str, *, seed: int, **parameters: object) -> str:
+    """It always sets the seed, as a link that sets nothing would inherit the visitor's last truth."""
+    return f"/{page}?{urlencode(parameters | {'seed': seed})}"
 
 
 def within(

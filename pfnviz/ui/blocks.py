@@ -17,10 +17,10 @@ from pfnviz.ui.sitemap import ENTRIES
 from pfnviz.ui.text import literal
 
 
-def begin() -> tuple[DeltaGenerator, DeltaGenerator]:
+def begin(*, more: bool = True) -> tuple[DeltaGenerator, DeltaGenerator]:
     """Show the page's question. Returns the places for its main controls, and for those that fold away."""
     question()
-    return st.sidebar.container(), st.sidebar.expander("More settings")
+    return st.sidebar.container(), st.sidebar.expander("More settings") if more else st.sidebar
 
 
 def question() -> None:

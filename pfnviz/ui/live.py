@@ -9,8 +9,11 @@ from uuid import uuid4
 import streamlit as st
 
 from pfnviz.engine.jobs import Job, Jobs, TooMuchWork
-from pfnviz.engine.store import Store
-from pfnviz.studies.base import Study
+from pfnviz.engine.run import Plan, Run
+from pfnviz.engine.store import Store, length
+from pfnviz.predictors.base import Predictor
+from pfnviz.studies.base import MIN_DATASETS, Study
+from pfnviz.studies.settings import Repeated
 from pfnviz.ui import snippets
 from pfnviz.ui.text import literal
 
@@ -38,6 +41,14 @@ def _visitor() -> _Visitor:
     return st.session_state.setdefault("visitor", _Visitor())
 
 
+def affordable(study: Repeated) -> int:
+    """How many data sets to show by default: as many as the limit allows, or more if they are stored."""
+    run = Run(study.plan(), Store.from_environment())
+    each = sum(work.task.seconds(1) for work in run.plan.values())
+    fitting = [count for count in (10, 25, 50, 100, 250, study.count) if count * each < LIMIT_SECONDS]
+    return max(MIN_DATASETS, min(map(length, run.done.values())), *fitting)
+
+
 def status() -> str:
     """Where the outcome that is being drawn came from."""
     return _visitor().status
@@ -53,6 +64,12 @@ def watching() -> Iterator[None]:
     finally:
         for slot in range(visitor.slots, visitor.most_slots):
             jobs().release((visitor.name, slot))
+
+
+def attributions(plan: Plan) -> set[str]:
+    """What the licences of the plan's predictors ask to be shown."""
+    parts = [part for work in plan.values() for part in vars(work.task).values()]
+    return {part.attribution for part in parts if isinstance(part, Predictor) and part.attribution}
 
 
 def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> None:
@@ -105,6 +122,8 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
                 st.button(label, key=f"{label}/{slot}", on_click=action)
         if outcome := study.summarize(dict(current.run.done)):
             draw(outcome)
+            for line in sorted(attributions(plan)):
+                st.caption(line)
         else:
             st.container(height=height, border=True).caption("The first results are on their way.")
         if current.run.warning:

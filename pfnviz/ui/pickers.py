@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pfnviz.bayes import FAMILIES
 from pfnviz.errors import InputError, one_of
 from pfnviz.networks.one_layer import PRETRAINED_HEADS
 from pfnviz.predictors import PREDICTORS
@@ -22,6 +23,11 @@ from pfnviz.ui import address, controls
 
 _SLIDER_END = 10.0  # of a truth's parameter, unless its range ends sooner or a link asks for more
 _SPEC_HELP = "Choose, or type a spec such as `window(bandwidth=0.5)` or `localized(pfn, k=100)`."
+_FAMILIES = (*FAMILIES.entries, *(f"{name}(variance=2)" for name in ("line", "square", "product")))
+_FAMILY_HELP = (
+    "A truth, a model and a prior. The model's mean is w (**line**), w² (**square**), ab (**product**), or a point on "
+    "a **curve** or a **circle**. Choose, or type a spec such as `beta_bernoulli(p=0.1, a=2)`."
+)
 RULES_HELP = (
     "How many neighbours k to keep. **paper**: min(500, ⌈n^(4/(d+4))⌉). **scaled**: that power times a prefactor. "
     "**script**: n up to 500, then 500 (n/500)^(4/(d+4)). **localpfn**: min(10 √n, 1000). Or type a number."
@@ -82,7 +88,8 @@ def predictor_spec(text: str) -> str:
 def _offered(d: int) -> list[str]:
     """The registered predictors that wrap no other, and take d features."""
     plain = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper)]
-    return [PREDICTORS.spec(model) for model in map(PREDICTORS.create, plain) if d <= (model.limits.features or d)]
+    models = map(PREDICTORS.build, sorted([*plain, "tabpfn(mode=plain)"], key=lambda spec: "tabpfn" in spec))
+    return [PREDICTORS.spec(model) for model in models if d <= (model.limits.features or d)]
 
 
 def predictor(d: int, default: str = "pfn") -> str:
@@ -104,6 +111,18 @@ def prior(default: str, options: Sequence[str]) -> str:
 
     hint = "Choose one, or type a spec such as `gp(length=0.4)`, `histogram(a=2, b=3)` or `logistic(sd=1)`."
     return controls.open_choice("Prior", "prior", default, options, parse, hint)
+
+
+def _family_spec(text: str) -> str:
+    return FAMILIES.spec(FAMILIES.build(text, trusted=False))
+
+
+def family(default: str) -> str:
+    return controls.open_choice("Family", "family", default, _FAMILIES, _family_spec, _FAMILY_HELP)
+
+
+def families(default: Sequence[str]) -> tuple[str, ...]:
+    return tuple(controls.several("Families", "families", default, _FAMILIES, _family_spec, most=5, help=_FAMILY_HELP))
 
 
 def query(model: TruthModel, default: float) -> tuple[float, ...]:

@@ -1,13 +1,26 @@
 """The frame around every page: set-up, navigation, links, and what becomes of bad input."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
 
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, Unavailable
 from pfnviz.ui import address, live
 from pfnviz.ui.sitemap import ENTRIES, GROUPS, HOME
 from pfnviz.ui.text import literal
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """Bad input ends the block, and its message takes the place of the rest."""
+    try:
+        yield
+    except Unavailable as error:
+        st.info(str(error))  # it holds no visitor's text
+    except InputError as error:
+        st.error(literal(str(error)))
 
 
 def show(folder: Path) -> None:
@@ -22,12 +35,8 @@ def show(folder: Path) -> None:
     st.set_page_config(page_title=f"{page.title} · pfnviz")
     notices = st.container()
     address.open_page(page.url_path or HOME.address)
-    try:
-        with live.watching():
-            page.run()
-    except InputError as error:
-        st.error(literal(str(error)))
-    else:
+    with explaining(), live.watching():
+        page.run()
         address.report_unknown()
     for problem in address.problems():
         notices.warning(literal(problem))

@@ -13,7 +13,7 @@ class Entry:
 
 HOME = Entry("home", "Home")
 GROUPS = {
-    "The Bayesian view": (
+    "Bayes": (
         Entry("priors", "Priors", "2.1", "What does a prior over classification problems look like?"),
         Entry("posterior", "Posterior predictive", "2.2", "How does the posterior predictive change as points arrive?"),
         Entry(
@@ -28,7 +28,7 @@ GROUPS = {
         Entry("size-prior", "The size prior", "4", "Do the sizes seen in pre-training change what is learned?"),
         Entry("monte-carlo", "The Monte-Carlo size", "4", "What is lost by pre-training on only m data sets?"),
     ),
-    "Variance and locality": (
+    "Variance": (
         Entry("decomposition", "Bias and variance", "5.1", "What is a prediction's error made of?"),
         Entry("symmetry", "Symmetry", "5.2", "Should the order of the rows matter?"),
         Entry("sensitivity", "Sensitivity", "5.3", "How far can a single row move a prediction?"),
@@ -41,7 +41,14 @@ GROUPS = {
         Entry("attention-limit", "Attention's limit", "6.3", "Where does one layer of attention end up as n grows?"),
         Entry("localization", "Localization", "6.4", "What changes when a network sees only the query's neighbours?"),
         Entry("figure-1", "Figure 1", "6.5", "Does more data remove a network's bias, or only its variance?"),
+        Entry("remedies", "Remedies", "7", "What would remove the bias that is left?"),
     ),
-    "Verdicts": (Entry("claims", "Claims", "", "Do the paper's claims survive an experiment?"),),
+    "Observables": (
+        Entry("truth-and-model", "Truth and model", "", "How can a model be related to the truth?"),
+        Entry("observables", "Observables", "", "What ties training loss, leave-one-out and WAIC together?"),
+        Entry("asymptotics", "Asymptotics", "", "How fast does a posterior learn, regular or singular?"),
+        Entry("coherence", "Is a PFN Bayesian?", "", "Does a PFN keep the laws that every posterior obeys?"),
+    ),
+    "Verdicts": (Entry("claims", "Claims", "", "Do the sources' claims survive an experiment?"),),
 }
 ENTRIES = {entry.address: entry for group in ((HOME,), *GROUPS.values()) for entry in group}

@@ -16,10 +16,20 @@ def label_mean(x, y, query):
 
 
 @pytest.fixture(
-    params=[*SPECS, "localized(pfn, k=500)", "knn(k=500)", LogisticRegression(), label_mean],
+    params=[
+        *SPECS,
+        "tabpfn(mode=plain)",
+        "tabpfn",
+        "localized(pfn, k=500)",
+        "knn(k=500)",
+        LogisticRegression(),
+        label_mean,
+    ],
     ids=lambda model: getattr(model, "__name__", str(model)),
 )
 def predictor(request):
+    if "tabpfn" in str(request.param):
+        request.getfixturevalue("tabpfn_weights")
     return as_predictor(request.param)
 
 

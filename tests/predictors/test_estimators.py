@@ -3,15 +3,19 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_iris, make_moons
+from sklearn.datasets import load_digits, load_iris, make_moons
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
+from sklearn.metrics import log_loss
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import shuffle
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pfnviz import InputError, LocalizedClassifier, PFNClassifier
+from pfnviz.predictors import widened
 
 X, Y = make_moons(200, noise=0.2, random_state=0)
 
@@ -58,14 +62,63 @@ def test_one_class():
     assert PFNClassifier().fit(X, ["a"] * 200).predict_proba(X[:2]).tolist() == [[1], [1]]
 
 
+@parametrize_with_checks([PFNClassifier(), LocalizedClassifier(k=15)])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("model", [PFNClassifier(), LocalizedClassifier(k=60)], ids=repr)
+def test_a_messy_frame(model):
+    rng = np.random.default_rng(0)
+    colour = rng.choice(["red", "green", "blue"], 300)
+    frame = pd.DataFrame(
+        {
+            "colour": pd.Categorical(colour),
+            "gaps": pd.array(np.where(rng.random(300) < 0.3, None, rng.integers(9, size=300)), dtype="Int64"),
+            "text": rng.choice(["a", "b", None], 300),
+            "same": "x",
+            "empty": np.nan,
+            "day": pd.date_range("2020-01-01", periods=300),
+            "flag": rng.random(300) < 0.5,
+        }
+    )
+    y = np.where(frame.gaps.isna(), "unknown", np.where(colour == "red", "warm", "cool"))
+    assert model.fit(frame[:200], y[:200]).score(frame[200:], y[200:]) > 0.95
+    assert np.isfinite(model.predict_proba(frame[:3].assign(colour="unseen"))).all()
+
+
+def test_ten_classes_and_a_hundred_features():
+    x, y = load_digits(return_X_y=True)
+    x = np.c_[x, np.random.default_rng(0).normal(size=(len(x), 36))]
+    x, y = shuffle(x, y, random_state=0)
+    assert PFNClassifier().fit(x[:250], y[:250]).score(x[250:450], y[250:450]) > 0.85
+
+
+def test_the_ridge_score_gives_no_label_away():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(1200, 100)), rng.integers(2, size=1200)
+    assert log_loss(y[200:], PFNClassifier().fit(x[:200], y[:200]).predict_proba(x[200:])) < np.log(2) + 0.05
+
+
+def test_the_ridge_score_equals_refitting():
+    x, y = StandardScaler().fit_transform(np.c_[X, X**2, X**3]), Y.astype(float)
+    left, singular, right = np.linalg.svd(x, full_matrices=False)
+    scores, coefficients = widened.ridge_scores(left, singular, y)
+    tuned = RidgeCV(200 * widened._PENALTIES).fit(x, y)
+    np.testing.assert_allclose(right.T @ coefficients, tuned.coef_)
+    refits = cross_val_predict(Ridge(tuned.alpha_, fit_intercept=False), x, y - y.mean(), cv=200)
+    np.testing.assert_allclose(scores, refits)
+
+
 @pytest.mark.parametrize(
     ("model", "x", "y", "message"),
     [
-        (PFNClassifier(), np.tile(X, 5), Y, "at most 8 features"),
-        (PFNClassifier(), X, np.arange(200) % 3, "at most 2 classes"),
+        (PFNClassifier(), pd.DataFrame({"age": [1, np.inf]}), [0, 1], "'age' holds an infinite"),
+        (PFNClassifier(), X[:3], ["a", None, "b"], "1 labels are missing"),
+        (LocalizedClassifier("pfn"), X, np.arange(200) % 3, "at most 2 classes"),
         (LocalizedClassifier(k="near"), X, Y, "k must be"),
     ],
 )
-def test_limits_are_named_at_fit(model, x, y, message):
+def test_bad_input_is_named_at_fit(model, x, y, message):
     with pytest.raises(InputError, match=message):
         model.fit(x, y)

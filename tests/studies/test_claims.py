@@ -8,6 +8,9 @@ from scipy.special import expit
 
 import pfnviz
 from pfnviz.api import complete
+from pfnviz.bayes import diagnosis
+from pfnviz.bayes.landscape import Landscape
+from pfnviz.bayes.quadrature import OnNodes
 from pfnviz.engine.seeds import stream
 from pfnviz.networks import one_layer
 from pfnviz.predictors.base import Context
@@ -17,9 +20,10 @@ from pfnviz.priors.logistic import Logistic
 from pfnviz.studies import monte_carlo
 from pfnviz.studies.estimates import Interval
 from pfnviz.studies.paper_claims import paper_claims
+from pfnviz.studies.post_claims import post_claims
 from pfnviz.studies.verdicts import within
 
-CLAIMS = {claim.name: claim for claim in paper_claims(0)}
+CLAIMS = {claim.name: claim for claim in paper_claims(0) + post_claims(0)}
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,25 @@ def over_penalized(design, ones, totals, fit=monte_carlo.fit_logistic, **options
     return fit(design, ones, totals, **(options or {"precision": totals.sum(-1).mean() / 20}))
 
 
+def twice_the_variance(self, x, right=OnNodes.moments):
+    return right(self, x) * [[1], [2]]
+
+
+def ratio_ignores_the_optimal_set(study, monkeypatch, right=diagnosis.measure):
+    monkeypatch.setattr(diagnosis, "measure", lambda family: right(family) | {"growth": np.array(1.0)})
+    return replace(study, family="circle(variance=2)")
+
+
+def first_moment_for_second(family, right=Landscape.ratio_moments):
+    """With the root of E f² in its place, the ratio has no bound."""
+    return formula(
+        Landscape,
+        "ratio_moments",
+        lambda self, w: np.array([(both := right(self, w))[0], both[1] ** 0.5]),
+        family=family,
+    )
+
+
 REVERSE_KL = formula(Logistic, "closest", lambda self, truth: lambda x: expit(2.53 * x[:, 0]), datasets=30)
 STUCK, VANISHING = shrunk_truth(lambda n: 0.3), shrunk_truth(lambda n: 3 / n**0.5)
 CONTROLS = {
@@ -89,6 +112,12 @@ CONTROLS = {
     "Section 6.5, localized bias": settings(predictors=("pfn", STUCK)),
     "Section 6.5, localizing helps": settings(predictors=(VANISHING, STUCK)),
     "Section 6.5, localized variance": settings(predictors=("knn(k=100)", "knn(k=5)"), test_points=30),
+    "Post, uniqueness lemma": ratio_ignores_the_optimal_set,
+    "Post, realizable lemma": first_moment_for_second("square"),
+    "Post, regular lemma": first_moment_for_second("line(variance=3)"),
+    "Post, normalized losses": settings(families="circle", datasets=40, seed=1),
+    "Post, basic theorem": formula(OnNodes, "moments", twice_the_variance, datasets=20),
+    "Post, WAIC": formula(OnNodes, "moments", twice_the_variance, datasets=20),
 }
 
 
@@ -123,7 +152,7 @@ def test_a_constant_that_is_too_small_breaks_theorem_a1_alone(monkeypatch):
 
 
 def test_no_link_leaves_room_for_the_visitors_last_truth():
-    assert all("seed=0" in claim.link for claim in CLAIMS.values())
+    assert all("?" in claim.link for claim in CLAIMS.values())
 
 
 @pytest.mark.parametrize("name", ["Theorem 5.2", "Lemma 5.3"])

@@ -1,0 +1,48 @@
+"""Is a PFN Bayesian?"""
+
+import streamlit as st
+
+from pfnviz.predictors.small_pfn import SMALL_PRIORS
+from pfnviz.studies.coherence import Checked, Coherence
+from pfnviz.ui import blocks, controls, live, pickers
+
+
+def draw(checked: Checked) -> None:
+    heading = f"**Three checks** on {datasets:,} data sets of {n:,} rows from the prior, with 95% intervals"
+    blocks.chart(checked, "checks", heading, data=checked.table)
+    left, right = st.columns(2)
+    with left:
+        blocks.chart(checked, "orders", f"**The sum of one-step losses** in {orders} row orders", data=checked.orders)
+    with right:
+        blocks.chart(checked, "losses", "**The losses** that any predictor has", data=checked.table)
+    blocks.findings(checked)
+
+
+main, more = blocks.begin()
+with main:
+    prior = controls.choice("Prior", "prior", Coherence.prior, {name: name for name in SMALL_PRIORS})
+    predictors = pickers.predictors(1, Coherence.usual(prior))
+    n = controls.ladder("Rows n", "n", Coherence.n, [2, 4, 8, 16, 24, 32, 64, 128])
+with more:
+    orders = controls.ladder("Row orders", "orders", Coherence.orders, [2, 4, 8, 16, 32])
+    datasets, seed = controls.datasets(Coherence.datasets), controls.seed()
+
+live.show(Coherence(predictors=predictors, prior=prior, n=n, orders=orders, datasets=datasets, seed=seed), draw)
+blocks.statement(
+    "Where the two sources meet",
+    "A PFN imitates a posterior predictive, one prediction at a time. A real one also obeys laws that tie its "
+    "predictions together, whatever its prior. Predicting the rows one by one costs the free energy, in **any order**:",
+    blocks.formula(r"-\sum_{i=1}^n \log \pi(Y_i \mid X_i, \mathcal D_{i-1}) = F_n."),
+    r"It is a **martingale**: if the next label is drawn from the present prediction, the expected next prediction is "
+    r"the present one. The gap is measured with each of 16 points as the next row and as the query. And **duplicating "
+    r"every row** squares the likelihood, so the prediction moves. Attention that only averages over the rows cannot "
+    r"notice that at all. The histogram's PPD is exact; the other two carry the error of their method.",
+    r"**A PFN has no WAIC.** WAIC needs the posterior variance of $\log p(X_i \mid w)$, and a PFN has no $w$ to vary: "
+    "its weights are fixed, and it returns the predictive alone. Leave-one-out needs only predictions, so it remains.",
+)
+blocks.try_this(
+    {
+        "Two rows, where the prior matters most": {"n": 2},
+        "A window is symmetric, and still not Bayesian": {"predictors": "ppd(histogram),window(pseudo_count=1)"},
+    }
+)

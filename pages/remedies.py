@@ -1,0 +1,56 @@
+"""Section 7: the remedies that the paper leaves open."""
+
+from pfnviz.studies.remedies import Remedies
+from pfnviz.truths import TRUTHS
+from pfnviz.ui import blocks, controls, pickers
+
+main, more = blocks.begin()
+with main:
+    truth = pickers.truth(Remedies.truth, more, max_d=8)
+    sizes = controls.sizes(Remedies.sizes)
+    parse = controls.whole("Each k", 1, 100_000)
+    sweep = controls.several("Neighbours k to sweep", "sweep", Remedies.sweep, (10, *Remedies.sweep), parse, fewest=0)
+with more:
+    predictor, datasets = pickers.predictor(truth.d), controls.datasets(Remedies.datasets)
+    test_points = controls.ladder("Test points", "test_points", Remedies.test_points, [10, 100, 500, 1000, 4000])
+    seed = controls.seed()
+
+blocks.study(
+    Remedies(
+        predictor=predictor,
+        truth=TRUTHS.spec(truth),
+        sizes=sizes,
+        sweep=tuple(sweep),
+        datasets=datasets,
+        test_points=test_points,
+        seed=seed,
+    ),
+    errors=f"**Each remedy on the same {datasets:,} data sets,** at {test_points:,} test points, with 95% bands",
+    sweep=f"**The trade-off in k** at n = {sizes[-1]:,}: fewer neighbours fit more closely, and with more noise",
+)
+blocks.statement(
+    "Section 7: open questions",
+    "The paper localizes a network that was never trained for it, and asks what else would make the bias vanish.",
+    r"""
+| Remedy | What it does | Spec |
+|---|---|---|
+| Localized | Shows the network the $\lceil 10\, n^{4/(d+4)} \rceil$ nearest rows | `localized(pfn)` |
+| Trained on neighbourhoods | The same, after further pre-training on such contexts | `localized(local_pfn)` |
+| Sharpened | Multiplies attention scores by $\log n / \log 1023$, if that exceeds 1 | `sharpened_pfn` |
+| Averaged over k | Mixes $k = n/16$, $n/4$ and $n$ by their likelihood of 64 held-out rows | `averaged(pfn)` |
+| Bagged | Averages over 16 random quarters of the rows | `bagged(pfn)` |
+""",
+    "The cost is the counted floating-point operations of the network's matrix products, for one data set and all its "
+    "test points. A localized network needs one pass for each test point, where the others share a pass.",
+)
+blocks.try_this(
+    {
+        "Rings in two dimensions": {"truth": "rings(d=2)", "sizes": "100,400", "test_points": 100, "datasets": 5},
+        "A linear truth leaves little bias to remove": {
+            "truth": "linear(d=5)",
+            "sizes": "100,400",
+            "test_points": 100,
+            "datasets": 5,
+        },
+    }
+)

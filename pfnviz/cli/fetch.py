@@ -1,0 +1,18 @@
+"""`pfnviz fetch-tabpfn`."""
+
+import argparse
+
+from pfnviz.cli.common import Commands, add_command
+from pfnviz.networks import published
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "fetch-tabpfn", _fetch)
+    parser.add_argument(
+        "--version", choices=published.RELEASES, default="v2", help="default: v2; the others need TABPFN_TOKEN"
+    )
+
+
+def _fetch(arguments: argparse.Namespace) -> None:
+    """Download TabPFN's weights from their publisher, whose licence then applies."""
+    print(published.fetch(arguments.version))

@@ -1,0 +1,46 @@
+"""Two changes to the bundled network that section 7 suggests."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pfnviz.errors import whole_number
+from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, shipped
+from pfnviz.predictors.pfn import Pfn
+
+
+@dataclass(frozen=True)
+class LocalPfn(Pfn):
+    """The bundled network, trained further on neighbourhoods. It expects them: use `localized(local_pfn)`."""
+
+    checkpoint: None = field(default=None, init=False)
+
+    @cached_property
+    def weights(self) -> Checkpoint:
+        return shipped(BUNDLED.with_name("local_pfn.safetensors"))
+
+    @property
+    def title(self) -> str:
+        return "PFN (trained on neighbourhoods)"
+
+
+@dataclass(frozen=True)
+class SharpenedPfn(Pfn):
+    """Beyond `pivot` rows, every attention score is multiplied by log n / log `pivot`."""
+
+    pivot: int = 1023
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        whole_number("pivot", self.pivot, 2)
+
+    @property
+    def identity(self) -> object:
+        return super().identity, self.pivot
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}, sharpened beyond n = {self.pivot:,}"
+
+    def sharpness(self, n: int) -> float:
+        return math.log(max(n, self.pivot), self.pivot)

@@ -1,0 +1,150 @@
+"""Against the package's own classifier, on a small local checkpoint. Nothing here reaches the network."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from sklearn.datasets import load_breast_cancer
+from sklearn.neighbors import NearestNeighbors
+from tabpfn import TabPFNClassifier
+
+import pfnviz
+from pfnviz.cli import main
+from pfnviz.engine.keys import key
+from pfnviz.networks import published, tabpfn_model
+from pfnviz.predictors.base import Context
+from pfnviz.predictors.tabpfn import TabPfn
+from pfnviz.truths import as_truth
+from tests.pages.harness import complaints, figures, stop_jobs, visit
+
+PUBLISHED = published.path("v2")  # before a fixture moves the folder
+TRUTH = as_truth("sine(d=3)")
+CONTEXT, POINTS = Context.draw(TRUTH, 0, range(3), 40), TRUTH.test_points(0, 6)
+
+
+def own(path, mode):
+    settings = tabpfn_model._PLAIN if mode == "plain" else {}
+    return TabPFNClassifier(model_path=path, device="cpu", **settings)
+
+
+@pytest.mark.parametrize("mode", ["default", "plain"])
+def test_it_equals_the_package(tiny_checkpoint, mode):
+    sets = zip(CONTEXT.x, CONTEXT.y, strict=True)
+    expected = np.array([own(tiny_checkpoint, mode).fit(x, y).predict_proba(POINTS)[:, 1] for x, y in sets])
+    assert expected.std(axis=1).min() > 1e-3
+    got = TabPfn(mode=mode, checkpoint=str(tiny_checkpoint)).p1(CONTEXT, POINTS)
+    np.testing.assert_allclose(
+        got, expected, atol=1e-5 if mode == "plain" else 2e-2 * torch.cpu._is_avx512_bf16_supported() + 1e-5
+    )
+
+
+def test_localized_contexts_are_batched_on_one_network(tiny_checkpoint, tmp_path, monkeypatch):
+    path, loads, load = shutil.copy(tiny_checkpoint, tmp_path), [], tabpfn_model.initialize_tabpfn_model
+    monkeypatch.setattr(tabpfn_model, "initialize_tabpfn_model", lambda *given: loads.append(1) or load(*given))
+    monkeypatch.setattr(
+        torch.nn.Module, "__deepcopy__", lambda *_: pytest.fail("the network was copied"), raising=False
+    )
+    points = TRUTH.test_points(0, 20)
+    got = pfnviz.as_predictor(f"localized(tabpfn(mode=plain, checkpoint={path!r}), k=3)").p1(CONTEXT, points)[0]
+    monkeypatch.undo()
+    (x, y), expected = (CONTEXT.x[0], CONTEXT.y[0]), []
+    for point, rows in zip(points, NearestNeighbors().fit(x).kneighbors(points, 3)[1], strict=True):
+        model = own(tiny_checkpoint, "plain").fit(x[rows], y[rows])
+        expected.append(model.predict_proba([point])[0] @ model.classes_)
+    assert {0, 1} & set(expected), "some neighbourhoods hold one class"
+    np.testing.assert_allclose(got, expected, atol=1e-5)
+    assert len(loads) == 1
+
+
+def test_an_absent_class_gets_no_probability(tabpfn_weights):
+    query = np.tile(POINTS, (3, 1, 1))
+    gapped = TabPfn(mode="plain").predict(replace(CONTEXT, y=2 * CONTEXT.y, classes=3), query)
+    np.testing.assert_allclose(gapped[..., ::2], TabPfn(mode="plain").predict(CONTEXT, query))
+
+
+def test_more_than_a_thousand_rows(tabpfn_weights):
+    assert TabPfn(mode="plain").p1(Context.draw(TRUTH, 0, [0], 1100), POINTS).std() > 0
+
+
+def test_the_key_holds_the_mode_and_the_weights(tiny_checkpoint, tmp_path):
+    other = tmp_path / "tiny.ckpt"
+    other.write_bytes(tiny_checkpoint.read_bytes() + b"0")
+    models = [
+        TabPfn(mode=mode, checkpoint=str(path)) for mode in ("plain", "default") for path in (tiny_checkpoint, other)
+    ]
+    assert len(set(map(key, models))) == 4
+    assert not any("TabPFN" in model.title for model in models)
+
+
+def test_the_attention_rebuilds_the_output_or_is_refused(tabpfn_weights, monkeypatch):
+    settings = {"predictor": "tabpfn(mode=plain)", "sizes": [10, 20], "datasets": 3, "n": 30}
+    weights = pfnviz.run("deep_attention", **settings).tables["weights"].groupby(["layer", "head"]).weight
+    np.testing.assert_allclose(weights.sum(), np.ones(4), atol=1e-5)
+    monkeypatch.setattr(
+        tabpfn_model, "layer_weights", lambda *given, right=tabpfn_model.layer_weights: right(*given).flip(0)
+    )
+    with pytest.raises(pfnviz.InputError, match=r"attention of TabPFN v2 .* cannot be read"):
+        pfnviz.run("deep_attention", seed=1, **settings)
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("tabpfn", "pfnviz fetch-tabpfn --version v2`"),
+        ("localized(tabpfn(version=v2.5))", "TABPFN_TOKEN"),
+        ("tabpfn(checkpoint='absent.ckpt')", "There is no checkpoint"),
+        (f"tabpfn(checkpoint={__file__!r})", "cannot load test_tabpfn.py"),
+    ],
+)
+def test_without_weights_it_says_so_and_downloads_nothing(spec, message, monkeypatch):
+    monkeypatch.setattr("tabpfn.model_loading.download_model", lambda *_, **__: pytest.fail("a download began"))
+    with pytest.raises(pfnviz.InputError, match=message):
+        pfnviz.bias_variance(spec, sizes=20, datasets=3)
+
+
+def test_without_weights_a_page_shows_no_other_model():
+    app = visit("figure-1", predictor="tabpfn")
+    assert "pfnviz fetch-tabpfn" in app.info[0].value
+    assert not figures(app) + complaints(app)
+
+
+def test_an_operator_fetches_and_precomputes_and_the_page_is_ready(tiny_checkpoint, monkeypatch):
+    asked = []
+
+    def download(repository, name, local_dir):
+        asked.append(repository)
+        local_dir.mkdir()
+        shutil.copy(tiny_checkpoint, local_dir / name)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    monkeypatch.setattr(TabPfn, "predict", lambda _, context, query: context.uniform(query))  # the rest takes minutes
+    assert main(["fetch-tabpfn"]) == main(["fetch-tabpfn"]) == 0
+    assert asked == ["Prior-Labs/TabPFN-v2-clf"]
+    assert main(["precompute", "-p", "tabpfn", "--datasets", "4"]) == 0
+    stop_jobs()
+    app = visit("figure-1", predictor="tabpfn")
+    assert sum("[stored]" in text.value for text in app.markdown) == 3
+    assert published.ATTRIBUTION in [caption.value for caption in app.caption]
+
+
+def test_a_gated_version_never_prompts(monkeypatch, capsys):
+    monkeypatch.setenv("TABPFN_NO_BROWSER", "0")
+    monkeypatch.setattr("tabpfn.browser_auth._get_license_name", lambda _: "licence")
+    monkeypatch.setattr("tabpfn.browser_auth.get_cached_token", lambda: None)
+    monkeypatch.setattr("tabpfn.browser_auth.try_browser_login", lambda *_, **__: pytest.fail("it prompted"))
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *_, **__: pytest.fail("a download began"))
+    assert main(["fetch-tabpfn", "--version", "v2.5"]) == 2
+    assert "TABPFN_TOKEN" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(not PUBLISHED.exists(), reason="needs TabPFN v2's published weights: run `pfnviz fetch-tabpfn`")
+def test_the_published_weights():
+    x, y = load_breast_cancer(return_X_y=True)
+    context = Context(x[None, :300:2], y[None, :300:2], 2, np.zeros(1, dtype=int))
+    got = TabPfn(mode="plain", checkpoint=str(PUBLISHED)).p1(context, x[300:])[0]
+    np.testing.assert_allclose(
+        got, own(PUBLISHED, "plain").fit(context.x[0], context.y[0]).predict_proba(x[300:])[:, 1], atol=1e-4
+    )
+    assert ((got > 0.5) == y[300:]).mean() > 0.9
