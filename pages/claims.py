@@ -9,8 +9,6 @@ from pfnviz.studies.claims import CAVEAT, Claims, Verdicts
 from pfnviz.ui import blocks, controls, live, site
 from pfnviz.ui.text import literal
 
-COLOURS = {"agrees": "green", "inconclusive": "gray", "disagrees": "red"}
-
 
 def draw(verdicts: Verdicts) -> None:
     blocks.chart(
@@ -20,7 +18,7 @@ def draw(verdicts: Verdicts) -> None:
     for row in verdicts.table.itertuples():
         with st.container(border=True):
             name, predicts, measured = st.columns([2, 3, 5])
-            name.markdown(f"**{row.claim}**\n\n:{COLOURS[row.verdict]}-badge[{row.verdict}]")
+            name.markdown(f"**{row.claim}**\n\n{blocks.badge(row.verdict)}")
             with predicts:
                 st.markdown(literal(row.predicts))
                 link = urlsplit(row.link)

@@ -8,12 +8,15 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
-    from pfnviz.api import Result, bias_variance, run
+    from pfnviz.api import Result, bias_variance, evaluate, run
+    from pfnviz.auditing import audit
     from pfnviz.bayes.custom import Triple
     from pfnviz.bayes.draws import observables
     from pfnviz.errors import InputError, ReliabilityWarning, StoreWarning
+    from pfnviz.exchange import export_datasets, import_predictions
     from pfnviz.predictors import as_predictor
     from pfnviz.predictors.estimators import LocalizedClassifier, PFNClassifier
+    from pfnviz.tables.reading import read_table
     from pfnviz.truths.custom import Truth
 
 __version__ = "0.1.0"
@@ -27,8 +30,13 @@ __all__ = [
     "Triple",
     "Truth",
     "as_predictor",
+    "audit",
     "bias_variance",
+    "evaluate",
+    "export_datasets",
+    "import_predictions",
     "observables",
+    "read_table",
     "run",
 ]
 
@@ -41,7 +49,11 @@ _HOMES = {
     "Triple": "bayes.custom",
     "Truth": "truths.custom",
     "as_predictor": "predictors",
+    "audit": "auditing",
+    "export_datasets": "exchange",
+    "import_predictions": "exchange",
     "observables": "bayes.draws",
+    "read_table": "tables.reading",
 }
 
 

@@ -13,8 +13,14 @@ def to_text(table: pd.DataFrame) -> str:
     return table.to_string(index=False, float_format="{:.4g}".format) + "\n"
 
 
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that begins like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
 def to_csv(table: pd.DataFrame) -> str:
-    return table.assign(format_version=FORMAT).to_csv(index=False, lineterminator="\n")
+    texts = {name: column.map(_inert) for name, column in table.select_dtypes(exclude="number").items()}
+    return table.assign(**texts).assign(format_version=FORMAT).to_csv(index=False, lineterminator="\n")
 
 
 def to_json(table: pd.DataFrame) -> str:

@@ -14,7 +14,8 @@ EXAMPLES = [code for text in DOCS.values() for code in re.findall(r"```python\n(
 
 
 @pytest.mark.parametrize("code", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_an_example_runs_and_gives_something(code, capsys):
+def test_an_example_runs_and_gives_something(code, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
     exec(code, names)
     assert capsys.readouterr().out or len(names["result"].table)

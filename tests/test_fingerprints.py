@@ -36,11 +36,13 @@ def cases():
     for name in PRIORS.entries:
         yield f"prior {name}", PriorPredictions(as_predictor("knn"), PRIORS.create(name), 30, 0)
     tasks = [work.task for name in STUDIES.entries for work in STUDIES.load(name)().plan().values()]
+    tasks = [getattr(task, "task", task) for task in tasks]
     yield from {type(task).__name__: task for task in sorted(tasks, key=lambda task: -task.seconds(1))}.items()
 
 
 def fingerprint(task):
-    arrays = [np.nan_to_num(values.astype(float)).ravel() for _, values in sorted(task(range(2)).items())]
+    found = sorted(task(range(2)).items())
+    arrays = [np.nan_to_num(values.astype(float)).ravel() for name, values in found if name != "seconds"]
     return [round(float(values @ np.cos(np.arange(len(values))) / len(values) ** 0.5), 7) for values in arrays]
 
 

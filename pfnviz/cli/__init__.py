@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from pfnviz import __version__
-from pfnviz.cli import check, fetch, precompute, pretrain, serve, studies
+from pfnviz.cli import check, fetch, own, precompute, pretrain, serve, studies
 from pfnviz.errors import InputError
 
 
@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="pfnviz", description="See, teach and test why prior-data fitted networks learn.")
     parser.add_argument("--version", action="version", version=f"pfnviz {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (serve, studies, check, pretrain, precompute, fetch):
+    for module in (serve, studies, own, check, pretrain, precompute, fetch):
         module.register(commands)
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):

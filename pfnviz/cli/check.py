@@ -6,7 +6,8 @@ import textwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pfnviz.cli.common import Commands, add_command, add_workers, progress_bar
+from pfnviz.cli.common import Commands, add_command, add_workers
+from pfnviz.engine.progress import progress_bar
 
 
 def register(commands: Commands) -> None:

@@ -1,9 +1,14 @@
 """Pieces that commands share."""
 
 import argparse
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TypeAlias
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pfnviz.errors import one_of
+
+if TYPE_CHECKING:
+    from pfnviz.api import Result
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -19,18 +24,28 @@ def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to compute on (default: 1)")
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """A function that shows the finished share on standard error, once the work has taken a second."""
-    import sys
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    parser.add_argument("--table", default="table", metavar="NAME", help="print another of the result's tables")
 
-    from tqdm import tqdm
 
-    layout = "{desc}: {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
-    pause = 0.2 if sys.stderr.isatty() else 30  # keeps a log file short
-    with tqdm(desc=label, total=1.0, bar_format=layout, delay=1, mininterval=pause, miniters=0, smoothing=0) as bar:
+def print_table(result: "Result", arguments: argparse.Namespace) -> None:
+    from pfnviz import exports
 
-        def report(share: float) -> None:
-            bar.update(share - bar.n)
+    name = arguments.table
+    table = result.table if name == "table" else result.tables[one_of("--table", name, result.tables)]
+    sys.stdout.write(
+        {"table": exports.to_text, "csv": exports.to_csv, "json": exports.to_json}[arguments.format](table)
+    )
 
-        yield report
+
+def sizes(text: str) -> list[int]:
+    try:
+        return [int(size) for size in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write whole numbers with commas, as in 250,1000; not {text!r}") from None
+
+
+def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
+    """Those of these options that were set, so that the others keep the library's defaults."""
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pfnviz.cli.common import Commands, add_command, add_workers, progress_bar
+from pfnviz.cli.common import Commands, add_command, add_workers
+from pfnviz.engine.progress import progress_bar
 from pfnviz.errors import InputError
 
 if TYPE_CHECKING:

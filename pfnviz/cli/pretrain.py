@@ -6,7 +6,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from pfnviz.cli.common import Commands, add_command, progress_bar
+from pfnviz.cli.common import Commands, add_command, given
+from pfnviz.engine.progress import progress_bar
 from pfnviz.errors import InputError, whole_number
 from pfnviz.networks.settings import Architecture
 from pfnviz.pretraining.recipe import Recipe
@@ -47,8 +48,7 @@ def _pretrain(arguments: argparse.Namespace) -> None:
     """Pre-train a network, or train one further. A killed run resumes."""
     from pfnviz.networks.checkpoint import load
 
-    names = (*_OPTIONS, "absolute", "start", "localized")
-    settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    settings = given(arguments, *_OPTIONS, "absolute", "start", "localized")
     shape = asdict(load(Path(arguments.start)).architecture if arguments.start else Architecture())
     recipe = Recipe(Architecture(**{name: settings.pop(name, usual) for name, usual in shape.items()}), **settings)
     output, workers = arguments.output, whole_number("--workers", arguments.workers, 1, 1024)

@@ -2,11 +2,11 @@
 
 import argparse
 import ast
-import sys
 from typing import Any
 
-from pfnviz.cli.common import Commands, add_command, add_workers, progress_bar
-from pfnviz.errors import InputError, one_of
+from pfnviz.cli.common import Commands, add_command, add_output, add_workers, given, print_table, sizes
+from pfnviz.engine.progress import progress_bar
+from pfnviz.errors import InputError
 from pfnviz.specs import split
 
 
@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
         help="such as 'localized(pfn, k=paper)'; repeat it for more (default: those of Figure 1)",
     )  # fmt: skip
     figure1.add_argument("--truth", metavar="SPEC", help="default: 'sine(d=5)'")
-    figure1.add_argument("--sizes", type=_sizes, metavar="N,N,...", help="default: 50,100,250,500,1000,2000,4000")
+    figure1.add_argument("--sizes", type=sizes, metavar="N,N,...", help="default: 50,100,250,500,1000,2000,4000")
     figure1.add_argument("--datasets", type=int, metavar="R", help="default: 500")
     figure1.add_argument("--test-points", type=int, metavar="M", help="default: 100")
     figure1.add_argument("--seed", type=int, help="default: 0")
@@ -31,21 +31,12 @@ def register(commands: Commands) -> None:
     )
     for parser in (figure1, generic):
         add_workers(parser)
-        parser.add_argument("--format", choices=("table", "csv", "json"), default="table")
-        parser.add_argument("--table", default="table", metavar="NAME", help="print another of the study's tables")
-
-
-def _sizes(text: str) -> list[int]:
-    try:
-        return [int(size) for size in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"write whole numbers with commas, as in 250,1000; not {text!r}") from None
+        add_output(parser)
 
 
 def _bias_variance(arguments: argparse.Namespace) -> None:
     """Measure squared bias and variance against n."""
-    names = ("predictors", "truth", "sizes", "datasets", "test_points", "seed")
-    settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    settings = given(arguments, "predictors", "truth", "sizes", "datasets", "test_points", "seed")
     _print("bias_variance", settings, arguments)
 
 
@@ -60,21 +51,15 @@ def _run(arguments: argparse.Namespace) -> None:
             settings[name] = ast.literal_eval(text)
         except (ValueError, SyntaxError, TypeError):
             specs = split(text[1:-1] if text.startswith("[") else text)
-            settings[name] = specs if name in ("predictors", "families") else text
+            settings[name] = specs if name in ("predictors", "families", "truths") else text
     _print(arguments.study, settings, arguments)
 
 
 def _print(name: str, settings: dict[str, Any], arguments: argparse.Namespace) -> None:
-    from pfnviz import exports
     from pfnviz.api import complete
     from pfnviz.studies import STUDIES
 
     study = STUDIES.create(name, **settings)
     with progress_bar(name) as report:
         result = complete(study, workers=arguments.workers, report=report)
-    table = (
-        result.table if arguments.table == "table" else result.tables[one_of("--table", arguments.table, result.tables)]
-    )
-    sys.stdout.write(
-        {"table": exports.to_text, "csv": exports.to_csv, "json": exports.to_json}[arguments.format](table)
-    )
+    print_table(result, arguments)

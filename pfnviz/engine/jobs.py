@@ -5,10 +5,9 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Hashable
-from uuid import uuid4
 
 from pfnviz.engine import cancel
-from pfnviz.engine.keys import key
+from pfnviz.engine.keys import passing_key
 from pfnviz.engine.run import Plan, Run
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
@@ -56,7 +55,7 @@ class Jobs:
 
     A watcher (a visitor's place on a page) watches one job at a time, and must ask again within
     `lease` seconds. A plan is refused if it needs more than `limit` seconds, or one index of it more
-    than `step_limit`. Up to `keep` unwatched finished jobs stay in memory.
+    than `step_limit`. Up to `keep` unwatched finished jobs stay in memory, unless they hold a user's object or table.
     """
 
     def __init__(self, store: Store, *, limit: float, step_limit: float, lease: float = 15.0, keep: int = 32) -> None:
@@ -73,7 +72,7 @@ class Jobs:
 
     def watch(self, watcher: Hashable, plan: Plan) -> Job:
         """The job for `plan`, started if need be. It replaces whatever `watcher` watched before."""
-        name = key([(label, work.task, work.count) for label, work in plan.items()]) or uuid4().hex
+        name = passing_key([(label, work.task, work.count) for label, work in plan.items()])
         with self._lock:
             is_new = self._watchers.get(watcher, ("",))[0] != name
             self._watchers[watcher] = (name, time.monotonic() + self._lease)
@@ -120,6 +119,8 @@ class Jobs:
         self._watchers = {watcher: lease for watcher, lease in self._watchers.items() if lease[1] > now}
         watched = {name for name, _ in self._watchers.values()}
         unwatched = [name for name in self._jobs if name not in watched]
-        kept = [name for name in unwatched if self._jobs[name].run.finished][::-1][: self._keep]
+        kept = [name for name in unwatched if self._jobs[name].run.finished and self._jobs[name].run.storable][::-1][
+            : self._keep
+        ]
         for name in set(unwatched) - set(kept):
             self._jobs.pop(name).cancelled.set()

@@ -60,6 +60,7 @@ class Run:
         self.warning: str | None = None
         self._store = store
         self._keys = {name: key(work.task) for name, work in plan.items()}
+        self.storable = all(self._keys.values())
         self.done: dict[Hashable, Arrays] = {}
         for name, work in plan.items():
             stored = store.read(entry) if (entry := self._keys[name]) else {}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from pfnviz.errors import InputError
-from pfnviz.predictors.base import Predictor
+from pfnviz.predictors.base import Predictor, Wrapper
 from pfnviz.predictors.bridge import ClassifierBridge, FunctionBridge
 from pfnviz.specs import Registry
 
@@ -25,6 +25,7 @@ PREDICTORS: Registry[Predictor] = Registry(
         "ensemble": "pfnviz.predictors.tree:Ensemble",
         "local_pfn": "pfnviz.predictors.pfn_variants:LocalPfn",
         "sharpened_pfn": "pfnviz.predictors.pfn_variants:SharpenedPfn",
+        "plugin": "pfnviz.predictors.plugins:Plugin",
         "latest": "pfnviz.predictors.order:Latest",
         "symmetrized": "pfnviz.predictors.order:Symmetrized",
         "localized": "pfnviz.predictors.localized:Localized",
@@ -47,6 +48,8 @@ def as_predictor(model: Any, *, cache_key: str | None = None) -> Predictor:
         return PREDICTORS.build(model)
     if cache_key and isinstance(model, ClassifierBridge | FunctionBridge):
         return replace(model, cache_key=cache_key)
+    if cache_key and isinstance(model, Wrapper):
+        return replace(model, base=as_predictor(model.base, cache_key=cache_key))
     if isinstance(model, Predictor):
         return model
     if isinstance(model, type):

@@ -44,7 +44,7 @@ class Context:
         """The labels as [B, n, classes]."""
         return np.eye(self.classes)[self.y]
 
-    def cut(self, rows: slice) -> "Context":
+    def cut(self, rows: slice | Integers) -> "Context":
         return replace(self, x=self.x[:, rows], y=self.y[:, rows])
 
     def shuffles(self, purpose: str) -> Iterator["Context"]:

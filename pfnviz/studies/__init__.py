@@ -32,6 +32,8 @@ STUDIES: Registry[Study] = Registry(
         "observables": "pfnviz.studies.observables:OneDataset",
         "asymptotics": "pfnviz.studies.asymptotics:Asymptotics",
         "coherence": "pfnviz.studies.coherence:Coherence",
+        "audit": "pfnviz.studies.audit:Audit",
+        "evaluation": "pfnviz.studies.evaluation:Evaluation",
         "claims": "pfnviz.studies.claims:Claims",
     },
 )

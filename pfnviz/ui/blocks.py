@@ -89,6 +89,11 @@ def chart(
         st.rerun()
 
 
+def badge(verdict: str) -> str:
+    colour = {"agrees": "green", "inconclusive": "orange", "disagrees": "red"}[verdict]
+    return f":{colour}-badge[{verdict}]"
+
+
 def findings(outcome: Outcome) -> None:
     st.subheader("What this run shows", anchor=False)
     st.markdown("\n".join(f"- {literal(sentence)}" for sentence in outcome.findings))

@@ -11,6 +11,7 @@ import streamlit as st
 from pfnviz.engine.jobs import Job, Jobs, TooMuchWork
 from pfnviz.engine.run import Plan, Run
 from pfnviz.engine.store import Store, length
+from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
 from pfnviz.studies.base import MIN_DATASETS, Study
 from pfnviz.studies.settings import Repeated
@@ -30,6 +31,8 @@ class _Visitor:
     most_slots: int = 0
     status: str = ""
     stopped: dict[int, tuple[Study, Job]] = field(default_factory=dict)
+    finished: dict[int, tuple[Study, Job]] = field(default_factory=dict)  # what the store cannot give back
+    kept: tuple[object, Any] = (None, None)
 
 
 @st.cache_resource(show_spinner=False)
@@ -47,6 +50,14 @@ def affordable(study: Repeated) -> int:
     each = sum(work.task.seconds(1) for work in run.plan.values())
     fitting = [count for count in (10, 25, 50, 100, 250, study.count) if count * each < LIMIT_SECONDS]
     return max(MIN_DATASETS, min(map(length, run.done.values())), *fitting)
+
+
+def kept(kind: type[Study], **settings: Any) -> Study:
+    """The study with these settings; the very same object as in the last run, if they have not changed."""
+    visitor = _visitor()
+    if visitor.kept[0] != (kind, settings):
+        visitor.kept = (kind, settings), kind(**settings)
+    return visitor.kept[1]
 
 
 def status() -> str:
@@ -68,7 +79,7 @@ def watching() -> Iterator[None]:
 
 def attributions(plan: Plan) -> set[str]:
     """What the licences of the plan's predictors ask to be shown."""
-    parts = [part for work in plan.values() for part in vars(work.task).values()]
+    parts = [part for work in plan.values() for part in vars(getattr(work.task, "task", work.task)).values()]
     return {part.attribution for part in parts if isinstance(part, Predictor) and part.attribution}
 
 
@@ -81,17 +92,20 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
     slot, visitor.slots = visitor.slots, visitor.slots + 1
     visitor.most_slots = max(visitor.most_slots, visitor.slots)
     watcher, plan = (visitor.name, slot), study.plan()
-    if slot in visitor.stopped and visitor.stopped[slot][0] != study:
-        del visitor.stopped[slot]
-    stopped = slot in visitor.stopped
+    for held in (visitor.stopped, visitor.finished):
+        if slot in held and held[slot][0] != study:
+            del held[slot]
+    stopped, own = slot in visitor.stopped, visitor.stopped.get(slot) or visitor.finished.get(slot)
     try:
-        job = visitor.stopped[slot][1] if stopped else jobs().watch(watcher, plan)
+        job = own[1] if own else jobs().watch(watcher, plan)
     except TooMuchWork as error:
         remedy = "Choose smaller sizes or fewer data sets. Or run this command, and reload."
         st.error(f"{literal(str(error))} {remedy}")
         st.code(snippets.command(study), language="bash", wrap_lines=True)
         return
     running = not stopped and not job.ended.wait(_PATIENCE_SECONDS)
+    if job.run.finished and not job.run.storable:
+        visitor.finished[slot] = (study, job)
 
     def stop(current: Job) -> None:
         jobs().release(watcher)
@@ -120,7 +134,12 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
                 )
                 label, action = ("Resume", resume) if stopped else ("Stop", lambda: stop(current))
                 st.button(label, key=f"{label}/{slot}", on_click=action)
-        if outcome := study.summarize(dict(current.run.done)):
+        try:
+            outcome = study.summarize(dict(current.run.done))
+        except InputError as error:  # what has come in shows that going on is pointless
+            st.error(literal(str(error)))
+            return stop(current) if running else None
+        if outcome:
             draw(outcome)
             for line in sorted(attributions(plan)):
                 st.caption(line)

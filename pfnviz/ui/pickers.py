@@ -15,6 +15,7 @@ from pfnviz.networks.one_layer import PRETRAINED_HEADS
 from pfnviz.predictors import PREDICTORS
 from pfnviz.predictors.attention import Attention
 from pfnviz.predictors.base import Wrapper
+from pfnviz.predictors.plugins import Plugin, available
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR, RULES, NeighbourRule
 from pfnviz.priors import PRIORS
 from pfnviz.truths import TRUTHS
@@ -87,13 +88,14 @@ def predictor_spec(text: str) -> str:
 
 def _offered(d: int) -> list[str]:
     """The registered predictors that wrap no other, and take d features."""
-    plain = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper)]
+    plain = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper | Plugin)]
+    plain[:0] = (f"plugin({name!r})" for name in available())
     models = map(PREDICTORS.build, sorted([*plain, "tabpfn(mode=plain)"], key=lambda spec: "tabpfn" in spec))
     return [PREDICTORS.spec(model) for model in models if d <= (model.limits.features or d)]
 
 
-def predictor(d: int, default: str = "pfn") -> str:
-    return controls.open_choice("Predictor", "predictor", default, [default, *_offered(d)], predictor_spec, _SPEC_HELP)
+def predictor(d: int, default: str = "pfn", *, label: str = "Predictor", name: str = "predictor") -> str:
+    return controls.open_choice(label, name, default, [default, *_offered(d)], predictor_spec, _SPEC_HELP)
 
 
 def predictors(d: int, default: Sequence[str], label: str = "Predictors") -> tuple[str, ...]:

@@ -49,6 +49,10 @@ GROUPS = {
         Entry("asymptotics", "Asymptotics", "", "How fast does a posterior learn, regular or singular?"),
         Entry("coherence", "Is a PFN Bayesian?", "", "Does a PFN keep the laws that every posterior obeys?"),
     ),
-    "Verdicts": (Entry("claims", "Claims", "", "Do the sources' claims survive an experiment?"),),
+    "Verdicts": (
+        Entry("claims", "Claims", "", "Do the sources' claims survive an experiment?"),
+        Entry("audit", "Audit a predictor", "", "Does my predictor's bias vanish?"),
+        Entry("your-table", "Your table", "", "Does localization help on my table?"),
+    ),
 }
 ENTRIES = {entry.address: entry for group in ((HOME,), *GROUPS.values()) for entry in group}

@@ -1,7 +1,7 @@
 """The Python and the shell command that repeat what a page shows."""
 
 import shlex
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any
 
 from pfnviz.studies import STUDIES
@@ -9,8 +9,12 @@ from pfnviz.studies.base import Study
 from pfnviz.studies.bias_variance import BiasVariance
 
 
+def _settings(study: Study) -> dict[str, Any]:
+    return {field.name: getattr(study, field.name) for field in fields(study)}
+
+
 def python(study: Study, figure: str, options: dict[str, Any]) -> str:
-    settings = "".join(f"    {name}={value!r},\n" for name, value in asdict(study).items())
+    settings = "".join(f"    {name}={value!r},\n" for name, value in _settings(study).items())
     arguments = "".join(f", {name}={value!r}" for name, value in options.items())
     return (
         f"import pfnviz\n\nresult = pfnviz.run(\n    {STUDIES.name(study)!r},\n{settings})\n"
@@ -20,7 +24,7 @@ def python(study: Study, figure: str, options: dict[str, Any]) -> str:
 
 def command(study: Study) -> str:
     if not isinstance(study, BiasVariance):
-        settings = [f"{name}={value}" for name, value in asdict(study).items()]
+        settings = [f"{name}={value}" for name, value in _settings(study).items()]
         return shlex.join(["pfnviz", "run", str(STUDIES.name(study)), *settings])
     words = ["pfnviz", "bias-variance", *(word for spec in study.models for word in ("-p", spec))]
     words += ["--truth", study.truth, "--sizes", ",".join(map(str, study.ladder)), "--datasets", str(study.datasets)]

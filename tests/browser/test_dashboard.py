@@ -1,5 +1,6 @@
 """The dashboard as users get it: installed from a wheel, started elsewhere, and driven in Chromium."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import pfnviz
+from pfnviz.tables.examples import example
 from pfnviz.ui.sitemap import ENTRIES
 from tests.browser.harness import chromium, serving, wait_for_figures
 
@@ -101,19 +103,51 @@ def test_the_server_listens_on_loopback_only(url):
     assert [row[1] for row in sockets if row[3] == "0A" and row[1].endswith(f":{port}")] == [f"0100007F:{port}"]
 
 
-def test_clicks_add_and_flip_points(page, url):
-    def click(selector):
-        box = page.locator(selector).last.bounding_box()
-        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-        expect(page.locator(".hovertext")).to_be_visible()
-        page.mouse.down()
-        page.mouse.up()
+def click(page, point):
+    box = point.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    expect(page.locator(".hovertext")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
 
+
+def test_clicks_add_and_flip_points(page, url):
     page.goto(f"{url}/posterior?n=0")
     wait_for_figures(page)
-    click(".scatterlayer .point")  # the last free place
+    click(page, page.locator(".scatterlayer .point").last)  # the last free place
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1")
     expect(page.get_by_text("Given 1 row")).to_be_visible()
     expect(page.locator(".legendtext", has_text="Edited rows")).to_be_visible()
-    click(".scatterlayer .point")  # the new row
+    click(page, page.locator(".scatterlayer .point").last)  # the new row
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1&flip=-1")
+
+
+def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, browser, tmp_path):
+    name = "![x](/fetched.png) <b>size</b>"
+    frame = example("iris")[50:].rename(columns={"sepal length (cm)": name}).replace({"virginica": name})
+    frame.assign(**{f"{name} id": range(100)}).iloc[:, [5, 0, 1, 2, 3, 4]].to_csv(
+        tmp_path / "mine.csv", sep=";", decimal=",", index=False, encoding="windows-1252"
+    )
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(f"{url}/your-table?network=knn")
+    page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
+    expect(page.get_by_text("Delimiter: semicolon.").last).to_be_visible()
+    expect(page.get_by_text(re.compile(r"(from localization|Localization \w+) at n = 80")).first).to_be_visible()
+    expect(page.get_by_test_id("stAlert").first).to_contain_text(f"'{name} id' looks like an identifier")
+    page.get_by_text("How the file was read").click()
+    page.get_by_label("Header row; 0 for none").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("101 rows and 6 columns").last).to_be_visible()
+    page.get_by_label("Header row; 0 for none").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("100 rows and 6 columns").last).to_be_visible()
+    assert not [address for address in requested if "fetched" in address]
+    assert page.url == f"{url}/your-table?network=knn"
+
+
+def test_a_click_on_a_region_loads_its_family(page, url):
+    page.goto(f"{url}/truth-and-model")
+    wait_for_figures(page)
+    click(page, page.locator(".scatterlayer .point").first)
+    expect(page.get_by_text("lies in the region “not essentially unique”")).to_be_visible()

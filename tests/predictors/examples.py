@@ -4,7 +4,7 @@ from pfnviz.predictors import PREDICTORS
 from pfnviz.predictors.base import Wrapper
 
 WRAPPERS = [name for name in PREDICTORS.entries if issubclass(PREDICTORS.load(name), Wrapper)]
-SPECS = [name for name in PREDICTORS.entries if name not in [*WRAPPERS, "tabpfn"]]  # it gets weights in conftest
+SPECS = [name for name in PREDICTORS.entries if name not in [*WRAPPERS, "tabpfn", "plugin"]]  # these need setting up
 SPECS += [f"{wrapper}({base})" for wrapper in WRAPPERS for base in ("pfn", "window")]
 SPECS += [
     "localized(pfn, k=paper)",

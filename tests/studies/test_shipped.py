@@ -28,6 +28,8 @@ def test_a_sample_of_the_shipped_results_recomputes(study):
         if isinstance(task, Predictions) and isinstance(task.points, int):
             task = replace(task, points=min(task.points, 20))  # fewer test points are a prefix of more
         for field, (values,) in task(range(index, index + 1)).items():
+            if field == "seconds":
+                continue
             stored = run.done[name][field][index][tuple(map(slice, values.shape))]
             np.testing.assert_allclose(stored, values, atol=1e-4, err_msg=f"{name} {field}")
 

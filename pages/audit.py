@@ -1,0 +1,61 @@
+"""Does my predictor's bias vanish?"""
+
+import streamlit as st
+
+from pfnviz import report
+from pfnviz.studies.audit import Audit
+from pfnviz.studies.audited import Audited
+from pfnviz.ui import blocks, controls, live, pickers
+from pfnviz.ui.text import literal
+
+
+def draw(audited: Audited) -> None:
+    name = literal(audited.study.model.title)
+    blocks.chart(audited, "bias", f"**The bias of {name},** beside controls with known answers", data=audited.curves)
+    if audited.finished:
+        for column, row in zip(st.columns(len(audited.table)), audited.table.itertuples(), strict=True):
+            column.markdown(f"{blocks.badge(row.verdict)}  \n{row.property.capitalize()}")
+    blocks.chart(audited, "variance", "**Its variance**", data=audited.curves)
+    blocks.findings(audited)
+    if audited.finished:
+        st.download_button(
+            "The report, as one HTML file",
+            lambda: report.to_html(audited),
+            "audit.html",
+            "text/html",
+            on_click="ignore",
+        )
+        for row in audited.table.itertuples():
+            with st.expander(f"{row.property.capitalize()}: {row.verdict}"):
+                st.markdown("  \n".join(map(literal, row.measured.splitlines())))
+                st.caption(literal(row.criterion))
+
+
+main, more = blocks.begin()
+with main:
+    predictor = pickers.predictor(1)
+    st.caption("To add your own, start the server with `pfnviz serve --predictor NAME=module:object`.")
+with more:
+    sizes, datasets = (
+        controls.sizes(Audit.sizes, smallest=Audit.smallest_size, fewest=2),
+        controls.datasets(Audit.datasets),
+    )
+    seed = controls.seed()
+
+live.show(Audit(predictor=predictor, sizes=sizes, datasets=datasets, seed=seed), draw)
+blocks.statement(
+    "What the audit asks",
+    "First the contract: probabilities of the right shape and class order, the same for the same input, an answer on "
+    "rows of one class, and no dependence on the other queries. Then the paper's chain of reasoning. A **symmetric** "
+    r"predictor whose **sensitivity** to one row falls faster than $n^{-1/2}$ has vanishing **variance**; that is "
+    "sufficient, and not necessary. Its **bias** can vanish on all truths only if it is **local**. If it is not, "
+    "**localization** may help.",
+    "A verdict is *agrees* if the 95% interval lies inside a margin that was fixed beforehand, *disagrees* if it lies "
+    "wholly outside, and *inconclusive* otherwise. It speaks only of these truths and sizes.",
+)
+blocks.try_this(
+    {
+        "One neighbour: does the variance go?": {"predictor": "knn(k=1)"},
+        "A fixed window: does the bias go?": {"predictor": "window"},
+    }
+)
