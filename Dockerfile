@@ -10,12 +10,12 @@ COPY pyproject.toml README.md LICENSE app.py ./
 COPY .streamlit .streamlit
 COPY pages pages
 COPY pfnviz pfnviz
-RUN pip install --no-deps . && useradd --create-home --uid 1000 pfnviz && install -d -o pfnviz /data
+RUN pip install --no-deps . && useradd --create-home --uid 1000 pfnviz && install -d -o pfnviz /data /weights
 
 USER 1000
 WORKDIR /home/pfnviz
-ENV PFNVIZ_CACHE_DIR=/data STREAMLIT_SERVER_HEADLESS=true
-VOLUME /data
+ENV PFNVIZ_CACHE_DIR=/data TABPFN_MODEL_CACHE_DIR=/weights STREAMLIT_SERVER_HEADLESS=true
+VOLUME /data /weights
 EXPOSE 8501
 HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8501/_stcore/health')"]
 CMD ["pfnviz", "serve", "--address", "0.0.0.0"]

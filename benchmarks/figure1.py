@@ -18,7 +18,7 @@ def main() -> None:
         print(to_text(errors.table), to_text(errors.slopes), *errors.findings, sep="\n")
         ratio = combine(np.divide, *errors.paired("bias2", [("localized(pfn, k=scaled)", 4000), ("pfn", 4000)]))
         print(f"Squared bias at n = 4000, scaled rule over plain: {ratio:.2f}\n")
-    print(bias_variance("pfn", sizes=1000, datasets=100, test_points=4000))
+    print(to_text(bias_variance("pfn", sizes=1000, datasets=100, test_points=4000).table))
 
 
 if __name__ == "__main__":

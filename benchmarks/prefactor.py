@@ -12,7 +12,7 @@ from pfnviz.predictors import as_predictors
 from pfnviz.predictors.base import Context
 from pfnviz.priors.general import General
 
-DRAWS, N, D, QUERIES = 200, 4000, 5, 8
+DRAWS, N, D, QUERIES = 120, 4000, 5, 8
 MODELS = as_predictors(
     ["pfn", "sharpened_pfn", "localized(local_pfn)", *(f"localized(pfn, prefactor={c})" for c in (1, 5, 10, 20))]
 )

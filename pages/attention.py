@@ -7,7 +7,8 @@ from pfnviz.studies.deep_attention import DeepAttention, Gathered
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, live, pickers, site
 
-DEEP = {"pfn": "PFN (bundled)", "tabpfn": "TabPFN v2, plain mode"}
+DEEP = {"pfn": "PFN (bundled)", "sharpened_pfn": "The same, sharpened", "tabpfn": "TabPFN v2, plain mode"}
+TRUTHS_FOR_DEEP = {"same": "as in the sidebar", "paper": "the paper's sine, d = 5, at the origin"}
 
 
 def draw_deep(gathered: Gathered) -> None:
@@ -17,7 +18,12 @@ def draw_deep(gathered: Gathered) -> None:
     with right:
         blocks.chart(gathered, "distance", f"**Weight against distance,** on {gathered.study.n:,} rows")
     shown = min(layer, len(gathered.picture))
-    blocks.chart(gathered, "weights", f"**The heads of layer {shown},** over the same rows", layer=shown)
+    blocks.chart(
+        gathered,
+        "weights",
+        f"**The heads of layer {shown},** over the same rows; a line or a star marks the query",
+        layer=shown,
+    )
     blocks.findings(gathered)
 
 
@@ -45,16 +51,19 @@ blocks.statement(
     "each density's peak.",
 )
 st.header("Does a deep network's attention localize?", anchor="deep")
-first, second, third = st.columns(3)
+first, other, second, third = st.columns([3, 3, 2, 2])
 with first:
     deep = controls.choice("Network", "deep", "pfn", DEEP)
+with other:
+    same = controls.choice("Truth and query", "deep_truth", "same", TRUTHS_FOR_DEEP) == "same"
 with second:
-    radius = controls.slider("Radius", "radius", DeepAttention.radius, 0.05, 3, 0.05)
+    radius = controls.slider("Radius", "radius", DeepAttention.radius if same else 1.5, 0.05, 3, 0.05)
 with third:
     layer = controls.ladder("Layer", "layer", 8, range(1, 13 if deep == "tabpfn" else 9))
 with site.explaining():
     spec = "tabpfn(mode=plain)" if deep == "tabpfn" else deep
-    study = DeepAttention(predictor=spec, truth=TRUTHS.spec(truth), query=query, radius=radius, n=max(n, 2), seed=seed)
+    world, point = (TRUTHS.spec(truth), query) if same else ("sine(d=5)", (0.0,) * 5)
+    study = DeepAttention(predictor=spec, truth=world, query=point, radius=radius, n=max(n, 2), seed=seed)
     live.show(study, draw_deep)
 blocks.try_this(
     {

@@ -25,8 +25,8 @@ blocks.study(
         test_points=test_points,
         seed=seed,
     ),
-    errors=f"**Each remedy on the same {datasets:,} data sets,** at {test_points:,} test points, with 95% bands",
-    sweep=f"**The trade-off in k** at n = {sizes[-1]:,}: fewer neighbours fit more closely, and with more noise",
+    errors=f"**Each remedy on the same {datasets:,} data sets,** at {test_points:,} test points, with 95% intervals",
+    sweep=f"**The trade-off in k** at n = {sizes[-1]:,}, from a few neighbours to all rows",
 )
 blocks.statement(
     "Section 7: open questions",
@@ -45,8 +45,8 @@ blocks.statement(
 )
 blocks.try_this(
     {
-        "Rings in two dimensions": {"truth": "rings(d=2)", "sizes": "100,400", "test_points": 100, "datasets": 5},
-        "A linear truth leaves little bias to remove": {
+        "A step, on smaller data sets": {"truth": "step(d=5)", "sizes": "100,400", "test_points": 100, "datasets": 5},
+        "A linear truth: is there any bias to remove?": {
             "truth": "linear(d=5)",
             "sizes": "100,400",
             "test_points": 100,

@@ -7,6 +7,8 @@ use, so that importing the package stays quick.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from pfnviz.version import __version__ as __version__
+
 if _TYPE_CHECKING:
     from pfnviz.api import Result, bias_variance, evaluate, run
     from pfnviz.auditing import audit
@@ -19,7 +21,6 @@ if _TYPE_CHECKING:
     from pfnviz.tables.reading import read_table
     from pfnviz.truths.custom import Truth
 
-__version__ = "0.1.0"
 __all__ = [
     "InputError",
     "LocalizedClassifier",

@@ -9,9 +9,10 @@ import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from pfnviz.engine.executors import HERE, Executor
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
-from pfnviz.errors import InputError, one_of, whole_number
+from pfnviz.errors import InputError, one_of
 from pfnviz.figures import figures_of
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Outcome, Study
@@ -53,18 +54,21 @@ class Result:
 
 
 def complete(
-    study: Study, *, workers: int = 1, report: Callable[[float], None] | None = None, store: Store | None = None
+    study: Study,
+    *,
+    executor: Executor = HERE,
+    report: Callable[[float], None] | None = None,
+    store: Store | None = None,
 ) -> Result:
     """Run `study` to its end, by default through the user's result store."""
-    workers = whole_number("workers", workers, 1, 1024)
-    outcome = study.summarize(Run(study.plan(), store or Store.from_environment()).finish(workers, report))
+    outcome = study.summarize(Run(study.plan(), store or Store.from_environment()).finish(executor, report))
     assert outcome is not None, "a finished study has an outcome"
     return Result(outcome)
 
 
-def run(study: str, /, *, workers: int = 1, **settings: Any) -> Result:
-    """Run any study by name, on `workers` processes. The docs list each study's settings."""
-    return complete(STUDIES.create(study, **settings), workers=workers)
+def run(study: str, /, *, workers: int = 1, scheduler: str | None = None, **settings: Any) -> Result:
+    """Run any study by name, on `workers` processes or a Dask `scheduler`. The docs list each study's settings."""
+    return complete(STUDIES.create(study, **settings), executor=Executor(workers, scheduler))
 
 
 def evaluate(table: Any, target: str | None = None, *, workers: int = 1, **settings: Any) -> Result:
@@ -84,6 +88,7 @@ def bias_variance(
     test_points: int | ArrayLike = BiasVariance.test_points,
     seed: int = 0,
     workers: int = 1,
+    scheduler: str | None = None,
 ) -> Result:
     """Squared bias and variance of P(Y=1) against n, averaged over test points (section 6.5).
 
@@ -96,4 +101,4 @@ def bias_variance(
     study = BiasVariance(
         predictors=predictors, truth=truth, sizes=sizes, datasets=datasets, test_points=test_points, seed=seed
     )
-    return complete(study, workers=workers)
+    return complete(study, executor=Executor(workers, scheduler))

@@ -11,11 +11,12 @@ from typing import Any
 
 from pfnviz import report
 from pfnviz.api import Result, complete
+from pfnviz.engine.executors import Executor
 from pfnviz.engine.keys import key
 from pfnviz.engine.progress import progress_bar
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store, length
-from pfnviz.errors import InputError, whole_number
+from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.plugins import Plugin
 from pfnviz.studies.audit import Audit
@@ -43,7 +44,7 @@ class AuditResult(Result):
 def _rehearse(study: Audit, store: Store) -> tuple[dict[Any, float], str | None]:
     """Run the first data set of each unfinished experiment. Returns the times, and a hash of the answers."""
     run, times, answers = Run(study.plan(), store), {}, []
-    study.summarize(run.done | Run({"contract": run.plan["contract"]}, store).finish())  # raises if it is broken
+    study.summarize({**run.done, **Run({"contract": run.plan["contract"]}, store).finish()})  # raises if it is broken
     for name, work in run.plan.items():
         if name[0] == SUBJECT and length(run.done[name]) < work.count:
             started = time.perf_counter()
@@ -60,6 +61,7 @@ def audit(
     datasets: int = Audit.datasets,
     seed: int = 0,
     workers: int = 1,
+    scheduler: str | None = None,
     progress: bool = True,
 ) -> AuditResult:
     """Does this predictor's bias vanish? It is a spec, a scikit-learn classifier or a function `f(x, y, query)`.
@@ -67,7 +69,7 @@ def audit(
     The table has a verdict on each property. If shape, range or class order is wrong, an InputError says so at
     once. With `progress`, the estimated time and a bar go to standard error. A killed audit resumes.
     """
-    model, workers = as_predictor(predictor), whole_number("workers", workers, 1, 1024)
+    model, executor = as_predictor(predictor), Executor(workers, scheduler)
     model = model.model if isinstance(model, Plugin) else model
     study = Audit(predictor=model, truths=truths, sizes=sizes, datasets=datasets, seed=seed)
     store = usual = Store.from_environment()
@@ -80,9 +82,12 @@ def audit(
         left = {name: work.count - length(run.done[name]) for name, work in run.plan.items()}
         seconds = sum(times.get(name, run.plan[name].task.seconds(1)) * count for name, count in left.items()) / workers
         about = f"{seconds / 60:.0f} minutes" if seconds > 90 else f"{max(seconds, 1):.0f} s"
-        print(f"The audit needs about {about}. {run.progress:.0%} of it is stored already.", file=sys.stderr)
+        print(
+            f"The audit needs about {about} on this computer. {run.progress:.0%} of it is stored already.",
+            file=sys.stderr,
+        )
     with progress_bar("audit", shown=progress) as show:
-        outcome = complete(study, workers=workers, report=show, store=store)._outcome
+        outcome = complete(study, executor=executor, report=show, store=store)._outcome
     if store is not usual:
         shutil.rmtree(store.folder, ignore_errors=True)
     return AuditResult(outcome)

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from pfnviz import __version__, exports
+from pfnviz import exports
 from pfnviz.figures import figures_of
 from pfnviz.studies.audited import CONTROLS, SUBJECT, Audited
+from pfnviz.version import __version__
 
 FORMAT = 1
 _STYLE = """

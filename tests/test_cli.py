@@ -88,7 +88,7 @@ def test_precompute_writes_a_layer(tmp_path, monkeypatch):
         ("import pfnviz; pfnviz.run('bias_variance').figure()", set()),
         (
             "from tests.pages.harness import *; from pfnviz.ui.sitemap import *; list(map(visit, ENTRIES))",
-            {"streamlit"},
+            {"streamlit", "sklearn"},  # the example tables are scikit-learn's
         ),
     ],
     ids=["help", "stored study", "stored pages"],
@@ -108,6 +108,7 @@ def test_check_recomputes_and_prints_the_claims_table(capsys, monkeypatch, cache
     stored = pfnviz.run("claims").table.query("claim == 'Theorem B.1'").reset_index(drop=True)
     one = [claim for claim in claims.paper_claims(0) if claim.name == "Theorem B.1"]
     monkeypatch.setattr(claims, "paper_claims", lambda seed: one)
+    monkeypatch.setattr(claims, "post_claims", lambda seed: [])
     calls, compute = [], monte_carlo.Fits.__call__
     monkeypatch.setattr(monte_carlo.Fits, "__call__", lambda *arguments: calls.append(1) or compute(*arguments))
     assert main(["check", "--format", "json"]) == 0

@@ -7,9 +7,9 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from pfnviz import __version__
 from pfnviz.cli import check, fetch, own, precompute, pretrain, serve, studies
 from pfnviz.errors import InputError
+from pfnviz.version import __version__
 
 
 class _Parser(argparse.ArgumentParser):

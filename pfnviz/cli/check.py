@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pfnviz.cli.common import Commands, add_command, add_workers
+from pfnviz.cli.common import Commands, add_command, add_workers, executor
 from pfnviz.engine.progress import progress_bar
 
 
@@ -26,7 +26,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
     with TemporaryDirectory() as folder, progress_bar("check") as report:
         empty = Store(Path(folder), shipped=None)
-        table = complete(Claims(seed=arguments.seed), workers=arguments.workers, report=report, store=empty).table
+        table = complete(Claims(seed=arguments.seed), executor=executor(arguments), report=report, store=empty).table
     if arguments.format != "table":
         sys.stdout.write({"csv": exports.to_csv, "json": exports.to_json}[arguments.format](table))
         return

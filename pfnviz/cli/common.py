@@ -1,6 +1,7 @@
 """Pieces that commands share."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -9,6 +10,7 @@ from pfnviz.errors import one_of
 
 if TYPE_CHECKING:
     from pfnviz.api import Result
+    from pfnviz.engine.executors import Executor
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -22,6 +24,28 @@ def add_command(commands: Commands, name: str, action: Callable[[argparse.Namesp
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to compute on (default: 1)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster instead")
+    add_device(parser)
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", choices=("cpu", "cuda", "auto"), help="where networks predict (default: cpu)")
+
+
+def use_device(arguments: argparse.Namespace) -> None:
+    from pfnviz.networks import devices
+
+    if arguments.device:
+        os.environ[devices.DEVICE] = arguments.device
+    if not getattr(arguments, "scheduler", None):  # a cluster's GPUs are not here
+        devices.chosen()
+
+
+def executor(arguments: argparse.Namespace) -> "Executor":
+    from pfnviz.engine.executors import Executor
+
+    use_device(arguments)
+    return Executor(arguments.workers, arguments.scheduler)
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,17 @@ import os
 import sys
 from pathlib import Path
 
-from pfnviz.cli.common import Commands, add_command, add_output, add_workers, given, print_table, sizes
+from pfnviz.cli.common import (
+    Commands,
+    add_command,
+    add_output,
+    add_workers,
+    executor,
+    given,
+    print_table,
+    sizes,
+    use_device,
+)
 from pfnviz.engine.progress import progress_bar
 from pfnviz.errors import InputError
 
@@ -68,8 +78,9 @@ def _audit(arguments: argparse.Namespace) -> None:
     output, text = arguments.output or next(path for path in fresh if not path.exists()), arguments.predictor
     if output.is_dir() or not os.access(output.parent, os.W_OK):
         raise InputError(f"The report cannot be written to {output}. Choose another --output.")
+    use_device(arguments)
     model = plugins.load_object(text) if plugins.names_object(text) else text
-    result = audit(model, **given(arguments, "truths", "sizes", "datasets", "seed", "workers"))
+    result = audit(model, **given(arguments, "truths", "sizes", "datasets", "seed", "workers", "scheduler"))
     result.save(output)
     if arguments.data:
         result.save_data(arguments.data)
@@ -93,7 +104,7 @@ def _evaluate(arguments: argparse.Namespace) -> None:
         _say(*table.notes)
     settings = given(arguments, "target", "network", "split", "by", "drop", "sizes", "test_rows", "seed")
     with progress_bar("evaluate") as report:
-        result = complete(Evaluation(table=table, **settings), workers=arguments.workers, report=report)
+        result = complete(Evaluation(table=table, **settings), executor=executor(arguments), report=report)
     print_table(result, arguments)
     _say(*result.findings)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pfnviz.cli.common import Commands, add_command, add_workers
+from pfnviz.cli.common import Commands, add_command, add_workers, executor
 from pfnviz.engine.progress import progress_bar
 from pfnviz.errors import InputError
 
@@ -47,15 +47,14 @@ def _precompute(arguments: argparse.Namespace) -> None:
     """Compute the results that the pages open on."""
     from pfnviz.engine.run import Run
     from pfnviz.engine.store import Store
-    from pfnviz.errors import whole_number
 
-    workers = whole_number("--workers", arguments.workers, 1, 1024)
+    where = executor(arguments)
     store = Store(arguments.output, math.inf, shipped=None) if arguments.output else Store.from_environment()
     for name, presets in _presets(arguments).items():
         for preset in presets:
             run = Run(preset.plan(), store)
             with progress_bar(name) as report:
-                for _ in run.steps(workers):
+                for _ in run.steps(where):
                     if run.warning:  # saving is the whole point here
                         raise InputError(f"Nothing can be written to {store.folder}.")
                     report(run.progress)

@@ -38,7 +38,10 @@ def register(commands: Commands) -> None:
         "--absolute", action="store_true", default=None, help="leave the features unscaled, and let the network sense n"
     )
     parser.add_argument(
-        "--start", default="", metavar="FILE", help="train on from this checkpoint; features and layers may grow"
+        "--start",
+        default="",
+        metavar="FILE",
+        help="train on from this checkpoint, or pfn, with its prior; features and layers may grow",
     )
     parser.add_argument("--localized", action="store_true", help="train on neighbourhoods of larger data sets")
     parser.add_argument("--workers", type=int, default=2, metavar="N", help="threads; at most 2 help (default: 2)")
@@ -46,10 +49,15 @@ def register(commands: Commands) -> None:
 
 def _pretrain(arguments: argparse.Namespace) -> None:
     """Pre-train a network, or train one further. A killed run resumes."""
-    from pfnviz.networks.checkpoint import load
+    from pfnviz.networks.checkpoint import BUNDLED, load
 
     settings = given(arguments, *_OPTIONS, "absolute", "start", "localized")
-    shape = asdict(load(Path(arguments.start)).architecture if arguments.start else Architecture())
+    shape = asdict(Architecture())
+    if arguments.start:
+        settings["start"] = str(BUNDLED) if arguments.start == "pfn" else arguments.start
+        start = load(Path(settings["start"]))
+        shape = asdict(start.architecture)
+        settings.setdefault("prior", start.training.get("prior", Recipe.prior).partition("/")[0])
     recipe = Recipe(Architecture(**{name: settings.pop(name, usual) for name, usual in shape.items()}), **settings)
     output, workers = arguments.output, whole_number("--workers", arguments.workers, 1, 1024)
     if output.exists():

@@ -5,7 +5,7 @@ import os
 import socket
 from pathlib import Path
 
-from pfnviz.cli.common import Commands, add_command
+from pfnviz.cli.common import Commands, add_command, add_device, use_device
 from pfnviz.errors import InputError, whole_number
 
 
@@ -17,6 +17,7 @@ def register(commands: Commands) -> None:
         "--predictor", action="append", default=[], metavar="NAME=module:object",
         help="offer your own on every page, as plugin(NAME); repeat it for more",
     )  # fmt: skip
+    add_device(parser)
 
 
 def app_path() -> Path:
@@ -35,6 +36,7 @@ def _serve(arguments: argparse.Namespace) -> None:
         raise InputError(f"Cannot listen on {address}:{port}: {error}. Try another --port or --address.") from None
     from pfnviz.predictors import plugins
 
+    use_device(arguments)
     os.environ[plugins.VARIABLE] = ",".join([os.environ.get(plugins.VARIABLE, ""), *arguments.predictor])
     for name in plugins.available():
         plugins.Plugin(name)  # a broken one stops the start, and not a visitor

@@ -4,7 +4,7 @@ import argparse
 import ast
 from typing import Any
 
-from pfnviz.cli.common import Commands, add_command, add_output, add_workers, given, print_table, sizes
+from pfnviz.cli.common import Commands, add_command, add_output, add_workers, executor, given, print_table, sizes
 from pfnviz.engine.progress import progress_bar
 from pfnviz.errors import InputError
 from pfnviz.specs import split
@@ -61,5 +61,5 @@ def _print(name: str, settings: dict[str, Any], arguments: argparse.Namespace) -
 
     study = STUDIES.create(name, **settings)
     with progress_bar(name) as report:
-        result = complete(study, workers=arguments.workers, report=report)
+        result = complete(study, executor=executor(arguments), report=report)
     print_table(result, arguments)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Hashable
+from typing import Any
 
 from pfnviz.engine import cancel
 from pfnviz.engine.keys import passing_key
@@ -14,6 +15,7 @@ from pfnviz.errors import InputError
 
 _LOG = logging.getLogger(__name__)
 _THREADS = 3  # so that one or two long chunks hold nobody up
+MOST_JOBS = 48  # unfinished ones; a class of 30 with a job each must fit
 
 
 class TooMuchWork(InputError):
@@ -28,6 +30,7 @@ class Job:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.error: Exception | None = None
+        self.summaries: dict[str, Any] = {}  # of the finished run, for its watchers to share
         self.ended, self.cancelled = threading.Event(), threading.Event()
         self._steps = run.steps()
         if run.finished:
@@ -58,7 +61,7 @@ class Jobs:
     than `step_limit`. Up to `keep` unwatched finished jobs stay in memory, unless they hold a user's object or table.
     """
 
-    def __init__(self, store: Store, *, limit: float, step_limit: float, lease: float = 15.0, keep: int = 32) -> None:
+    def __init__(self, store: Store, *, limit: float, step_limit: float, lease: float = 15.0, keep: int = 64) -> None:
         self._store, self._limit, self._step_limit, self._lease, self._keep = store, limit, step_limit, lease, keep
         self._lock = threading.Lock()
         self._jobs: OrderedDict[str, Job] = OrderedDict()  # least recently asked for first
@@ -93,6 +96,8 @@ class Jobs:
             raise TooMuchWork("This", run.seconds_left, self._limit)
         if (longest := max((work.task.seconds(1) for work in run.unfinished), default=0)) > self._step_limit:
             raise TooMuchWork("One data set of this", longest, self._step_limit)
+        if not run.finished and sum(not job.ended.is_set() for job in self._jobs.values()) >= MOST_JOBS:
+            raise InputError(f"The server is busy with {MOST_JOBS} computations. Reload in a minute.")
         job = Job(run)
         if not run.finished:
             self._queue.insert(0, job)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from pfnviz.arrays import Arrays
+from pfnviz.engine.executors import HERE, Executor
 from pfnviz.engine.keys import key
 from pfnviz.engine.store import Store, length
 
@@ -84,13 +84,11 @@ class Run:
         """The finished share of the estimated time."""
         return 1.0 if self.finished else 1 - self.seconds_left / sum(work.seconds() for work in self.plan.values())
 
-    def steps(self, workers: int = 1) -> Generator[None, None, None]:
+    def steps(self, executor: Executor = HERE) -> Generator[None, None, None]:
         """Compute what is missing, yielding after each chunk. The tasks advance side by side."""
         chunks = [(name, chunk) for name, work in self.plan.items() for chunk in work.chunks(length(self.done[name]))]
         chunks.sort(key=lambda item: (item[1].start / self.plan[item[0]].count, self.plan[item[0]].seconds()))
-        results = Parallel(workers if len(chunks) > 1 else 1, return_as="generator", batch_size=1, max_nbytes=None)(
-            delayed(self.plan[name].task)(chunk) for name, chunk in chunks
-        )
+        results = executor.map([(self.plan[name].task, chunk) for name, chunk in chunks])
         unsaved: set[Hashable] = set()
         next_save = 0.0
         try:
@@ -106,8 +104,8 @@ class Run:
         finally:
             self._save(unsaved)
 
-    def finish(self, workers: int = 1, report: Callable[[float], None] | None = None) -> Done:
-        for _ in self.steps(workers):
+    def finish(self, executor: Executor = HERE, report: Callable[[float], None] | None = None) -> Done:
+        for _ in self.steps(executor):
             if report:
                 report(self.progress)
         return self.done

@@ -25,7 +25,7 @@ def distance(gathered: Gathered) -> go.Figure:
     figure, table = theme.panels("", height=400), gathered.distances
     for layer, style in _layers(gathered).items():
         rows = table[table.layer == layer]
-        marks.line(figure, rows.distance, rows.weight, style, width=2)
+        marks.line(figure, rows.distance, rows.weight, style, width=2, mode="lines+markers", marker_symbol=style.symbol)
     marks.theory(figure, [0, table.distance.max()], [1, 1], "Uniform attention")
     marks.shade(figure, 0, gathered.study.radius, theme.Style(""))
     figure.update_xaxes(title_text="distance from the query", range=[0, table.distance.max()])

@@ -109,3 +109,12 @@ def panels(*titles: str, height: int = 400, gap: float = 0.08, **options: Any) -
         hovermode="closest",
         uirevision="kept",  # a zoom survives while results stream in
     )
+
+
+def enlarged(figure: go.Figure) -> go.Figure:
+    """Type for the back of a lecture hall."""
+    figure.update_layout(font_size=17, legend_font_size=17, height=round(1.15 * figure.layout.height))
+    figure.update_layout(margin_t=figure.layout.margin.t + 6).update_annotations(font_size=17)
+    for update in (figure.update_xaxes, figure.update_yaxes):
+        update(tickfont_size=16, title_font_size=18)
+    return figure

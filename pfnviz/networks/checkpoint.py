@@ -16,6 +16,7 @@ import safetensors
 import safetensors.numpy
 
 from pfnviz.errors import InputError
+from pfnviz.networks import devices
 from pfnviz.networks.settings import Architecture
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Checkpoint:
 
     def network(self, precision: int = 32) -> "Transformer":
         """The network, ready to predict. It is built once and shared."""
-        return _build(self, precision)
+        return _build(self, precision, devices.chosen())
 
 
 def save(path: Path, network: "Transformer", training: Mapping[str, Any]) -> None:
@@ -78,7 +79,7 @@ def shipped(path: Path) -> Checkpoint:
 
 
 @lru_cache(maxsize=16)
-def _build(checkpoint: Checkpoint, precision: int) -> "Transformer":
+def _build(checkpoint: Checkpoint, precision: int, device: str) -> "Transformer":
     import torch
 
     from pfnviz.networks.transformer import Transformer
@@ -88,4 +89,4 @@ def _build(checkpoint: Checkpoint, precision: int) -> "Transformer":
         network.load_state_dict({name: torch.tensor(value) for name, value in checkpoint.weights.items()})
     except RuntimeError as error:
         raise InputError("The checkpoint's weights do not fit the architecture that it declares.") from error
-    return network.to(getattr(torch, f"float{precision}")).requires_grad_(False).eval()
+    return network.to(device, getattr(torch, f"float{precision}")).requires_grad_(False).eval()

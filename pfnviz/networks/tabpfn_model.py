@@ -15,6 +15,7 @@ from torch import Tensor
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
+from pfnviz.networks import devices
 
 _PLAIN: dict[str, Any] = {
     "n_estimators": 1,
@@ -51,7 +52,7 @@ def classifier(path: Path, digest: str, mode: str) -> TabPFNClassifier:
     """A new estimator on the shared network; one estimator must not serve two threads."""
     settings = _PLAIN if mode == "plain" else {}
     return TabPFNClassifier(
-        model_path=_network(path, digest, mode), device="cpu", ignore_pretraining_limits=True, **settings
+        model_path=_network(path, digest, mode), device=devices.chosen(), ignore_pretraining_limits=True, **settings
     )
 
 
@@ -90,6 +91,6 @@ def attention(model: TabPFNClassifier, x: Floats, y: Integers, query: Floats) ->
                 layer = block.per_column_attention_between_cells
                 hooks.enter_context(layer.register_forward_hook(_recorder(captured), with_kwargs=True))
             model.predict_proba(query)
-        return torch.stack(captured).reshape(len(blocks), len(captured[0]), len(query), len(x)).numpy()
+        return torch.stack(captured).reshape(len(blocks), len(captured[0]), len(query), len(x)).cpu().numpy()
     except (AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
         return None

@@ -1,6 +1,7 @@
 """The bundled network and localization, as scikit-learn classifiers."""
 
 import os
+import warnings
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Any, Self
@@ -14,7 +15,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from pfnviz.arrays import Floats
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, ReliabilityWarning
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.localized import Localized
@@ -54,6 +55,11 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
         encoder, predictor = Encoder(rows), self._on_encoded()
+        for name in encoder.crowded:
+            warnings.warn(
+                f"Column {name!r} is text with so many values that most are pooled. If they are numbers or dates, "
+                "convert it.", ReliabilityWarning, stacklevel=2,
+            )  # fmt: skip
         context = Context(encoder(rows)[None], codes[None], len(classes), seeds=np.zeros(1, dtype=int))
         predictor.check(d=context.d, classes=context.classes)
         self.classes_, self._encoder, self._predictor, self._context = classes, encoder, predictor, context

@@ -55,7 +55,11 @@ class Pfn(Predictor):
 
     @property
     def pretrained_up_to(self) -> int | None:
-        return self.weights.training.get("max_size")
+        stage, sizes = self.weights.training, []
+        while stage:
+            sizes.append(stage.get("max_size", 0))
+            stage = stage.get("start") or {}
+        return max(sizes, default=0) or None
 
     def operations(self, n: int, m: int, d: int) -> float:
         return self.weights.architecture.operations(n, m)
@@ -79,7 +83,7 @@ class Pfn(Predictor):
             for sets in blocks(len(query), context.n + query.shape[1], _BATCH_ROWS):
                 x, y = torch.tensor(context.x[sets]), torch.tensor(context.y[sets])
                 for points in blocks(query.shape[1], 1, _QUERY_ROWS):
-                    logits[sets, points] = network(x, y, torch.tensor(query[sets, points]), sharpness).numpy()
+                    logits[sets, points] = network(x, y, torch.tensor(query[sets, points]), sharpness).cpu().numpy()
         return np.stack([expit(-logits), expit(logits)], axis=-1)
 
     def attention(self, context: Context, query: Floats) -> Floats:
@@ -87,4 +91,4 @@ class Pfn(Predictor):
 
         with torch.inference_mode():
             x, y, points = map(torch.tensor, (context.x, context.y, query))
-            return self.weights.network().attention(x, y, points, self.sharpness(context.n)).numpy()
+            return self.weights.network().attention(x, y, points, self.sharpness(context.n)).cpu().numpy()

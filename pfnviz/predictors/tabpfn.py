@@ -1,6 +1,6 @@
 """TabPFN as a predictor. The tabpfn package loads at the first prediction."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
@@ -38,8 +38,9 @@ class TabPfn(Predictor):
         if not isinstance(self.checkpoint, str | None):
             raise InputError(f'checkpoint must be a path in quotes, as in "my.ckpt"; not {self.checkpoint!r}.')
 
-    @cached_property
+    @property
     def file(self) -> Path:
+        """On a cluster, each worker finds its own."""
         path = Path(self.checkpoint).expanduser() if self.checkpoint else published.path(self.version)
         if not path.is_file():
             raise InputError(f"There is no checkpoint {path}.") if self.checkpoint else published.missing(self.version)
@@ -84,6 +85,8 @@ class TabPfn(Predictor):
     def _classifier(self) -> Any:
         from pfnviz.networks import tabpfn_model
 
+        if self.provenance != replace(self).provenance:
+            raise InputError(f"{self.file.name} or the tabpfn package is not the one that this study began with.")
         return tabpfn_model.classifier(self.file, self.provenance["checkpoint"], self.mode)
 
     def predict(self, context: Context, query: Floats) -> Floats:

@@ -78,7 +78,7 @@ class Audited(Outcome):
     def _errors(self, name: str, world: str, quantity: str, *cells: _Cell) -> list[Estimate] | None:
         truth, values = self.study.worlds[world], self._values(name, world, "p1", *cells)
         p0 = truth.p1(self.study.points(truth))
-        return values and [estimates.decompose(p1, p0)[quantity].averaged() for p1 in values]  # type: ignore[return-value]
+        return [estimates.decompose(p1, p0)[quantity].averaged() for p1 in values] if values else None
 
     def _vanishes(self, name: str, world: str, quantity: str, label: str) -> Judgement:
         sizes = self.study.ladder[-2:]
@@ -99,15 +99,15 @@ class Audited(Outcome):
 
     def _exponent(self, name: str, world: str) -> Judgement:
         sizes = self.study.sensitivity_sizes
-        values, what = self._values(name, world, "change", *(("changes", n) for n in sizes)), "α"
-        changes = np.array(values or [[0.0]]).T
+        values = self._values(name, world, "change", *(("changes", n) for n in sizes))
+        changes = np.array(values or [np.zeros(1)]).T
 
         def exponent(sample: Floats) -> float:
             return -np.polyfit(np.log(sizes), np.log(np.quantile(sample, QUANTILE, axis=0).clip(1e-12)), 1)[0]
 
         moved = (np.median(changes, axis=0) > 0).all()
         fit = estimates.bootstrap(exponent, changes, self.study.seed)[0] if moved else None
-        return within(f"{what} from n = {sizes[0]:,} to {sizes[-1]:,}", fit, low=0.5)
+        return within(f"α from n = {sizes[0]:,} to {sizes[-1]:,}", fit, low=0.5)
 
     def _local(self, name: str, world: str) -> Judgement:
         n = self.study.ladder[-1]

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import pandas as pd
 
@@ -20,6 +21,11 @@ class Outcome(ABC):
 
     study: "Study"
     tables: ClassVar[tuple[str, ...]] = ("table",)  # the attributes that are DataFrames
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """For what others derive from this outcome, such as its figures."""
+        return {}
 
     @property
     @abstractmethod

@@ -23,13 +23,14 @@ from pfnviz.studies.estimates import Estimate
 from pfnviz.studies.settings import MAX_SIZE, OnLadder, OnTruth
 
 PLAIN = "Plain"
+_OF_THE_NETWORK = ("Trained on neighbourhoods", "Sharpened")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Remedies(OnTruth, OnLadder):
     """At the largest size, the localized network is also run at each k in `sweep`.
 
-    Training further and sharpening change the network itself, so they are tried on the bundled one only.
+    Training further is tried on the bundled network only, and sharpening on pfnviz's own.
     """
 
     predictor: Any = "pfn"
@@ -42,9 +43,13 @@ class Remedies(OnTruth, OnLadder):
     @cached_property
     def remedies(self) -> dict[str, Predictor]:
         base = as_predictor(self.predictor)
-        own: dict[str, Predictor] = {"Trained on neighbourhoods": Localized(LocalPfn()), "Sharpened": SharpenedPfn()}
-        wrapped = {"Averaged over k": Averaged(base), "Bagged": Bagged(base)}
-        return {PLAIN: base, "Localized": Localized(base), **(own if base == Pfn() else {}), **wrapped}
+        remedies: dict[str, Predictor] = {PLAIN: base, "Localized": Localized(base)}
+        if type(base) is Pfn:
+            if base.weights == Pfn().weights:
+                remedies["Trained on neighbourhoods"] = Localized(LocalPfn())
+            pivot = max(2, base.pretrained_up_to or SharpenedPfn.pivot)
+            remedies["Sharpened"] = SharpenedPfn(base.checkpoint, pivot, precision=base.precision)
+        return remedies | {"Averaged over k": Averaged(base), "Bagged": Bagged(base)}
 
     @cached_property
     def ks(self) -> list[int]:
@@ -116,10 +121,20 @@ class Tried(Outcome):
             f"{estimates.plus_minus(mse.value, mse.margin)}. As multiples of its figures:"
         ]
         for name in list(study.remedies)[1:]:
-            if total := self.ratio(name, "mse"):
+            if (total := self.ratio(name, "mse")) and total.value == 1:
+                sentences.append(f"“{name}” is not active at this size: it gives the plain predictions.")
+            elif total:
                 effect = "helps" if total.high < 1 else "hurts" if total.low > 1 else "makes no clear difference"
                 parts = [(QUANTITIES[quantity], self.ratio(name, quantity)) for quantity in QUANTITIES]
                 listed = [f"{label} {estimates.plus_minus(part.value, part.margin)}" for label, part in parts if part]
                 sentences.append(f"“{name}” {effect}: {', '.join(listed)}.")
+        sentences += [
+            f"“{name}” does not apply to this predictor." for name in _OF_THE_NETWORK if name not in study.remedies
+        ]
+        if self.sweep.k.nunique() > 1:
+            best = self.sweep.sort_values("value").groupby("quantity").k.first()
+            sentences.append(
+                f"In the sweep, squared bias is least at k = {best['bias2']:,}, and the total at k = {best['mse']:,}."
+            )
         points = len(study.comparison.points)
         return [*sentences, f"The intervals hold for these {points:,} test points; others can change the ranking."]

@@ -53,7 +53,7 @@ def workbook(content: bytes, sheet: str | None, header: int | None, notes: list[
         sheet = sheet or max(pages, key=lambda name: sum(value is not None for row in starts[name] for value in row))
         others = ", ".join(repr(name) for name in pages if name != sheet)
         notes.append(f"Sheet: {sheet!r}." + f" The others are {others}." * bool(others))
-        rows, width = [], 0
+        rows, width = list[list[str]](), 0
         for values in pages[sheet].iter_rows(values_only=True):
             row = list(map(_text, values))
             while row and not row[-1]:

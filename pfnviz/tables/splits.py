@@ -53,7 +53,9 @@ def folds(problem: Problem, split: str, by: pd.Series | None, test_rows: int, se
             f"The class {rare!r} is too rare to split: it has {counts.min()} rows, and {FOLDS} folds need {FOLDS}. "
             "Merge it with another, or leave its rows out."
         )
-    order, units = _interleaved(y, stream(seed, "folds")), np.arange(len(y))
+    order = _interleaved(y, stream(seed, "folds"))
+    units: Integers = np.arange(len(y))
+    places: Integers
     if by is None:
         places = np.empty(len(y), dtype=int)
         places[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y)) % FOLDS

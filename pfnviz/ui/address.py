@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, one_of
 
 T = TypeVar("T")
 CARRIED = ("truth", "seed")  # these follow the visitor from page to page
@@ -33,7 +33,9 @@ def _visit() -> _Visit:
 
 def open_page(page: str) -> None:
     last = st.session_state.get("visit") or _Visit(page, {}, arrived=False)
-    st.session_state["visit"] = _Visit(page, last.carried, arrived=page != last.page and not st.query_params)
+    st.session_state["visit"] = _Visit(
+        page, last.carried, arrived=page != last.page and not set(st.query_params) - {"present"}
+    )
 
 
 def page() -> str:
@@ -64,6 +66,22 @@ def read(name: str, default: T, parse: Callable[[str], T], *, fit: Callable[[str
     if name in CARRIED:
         visit.carried[name] = text
     return value
+
+
+def presenting() -> bool:
+    """The presentation switch. Unlike a setting, it stays on until it is turned off."""
+    visit = _visit()
+    if "present" not in visit.known:
+        last = st.session_state.get("presenting", "0")
+        st.session_state["presenting"] = read("present", last, lambda text: one_of("present", text, ("0", "1")))
+        if st.session_state["presenting"] == "1" and st.query_params.get("present") != "1":
+            write("present", "1")
+    return st.session_state["presenting"] == "1"
+
+
+def present(on: bool) -> None:
+    st.session_state["presenting"] = str(int(on))
+    write("present", "1" if on else None)
 
 
 def write(name: str, text: str | None) -> None:

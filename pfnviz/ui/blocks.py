@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pfnviz import exports
-from pfnviz.figures import figures_of
+from pfnviz.figures import figures_of, theme
 from pfnviz.figures.data import figure_data
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Outcome, Study
@@ -56,9 +56,10 @@ def chart(
 
     The CSV holds `data`, or else what the figure draws. `on_click` gets the `customdata` of a clicked point.
     """
-    figure = figures_of(outcome.study)[name](outcome, **options)
-    if height:
-        figure.update_layout(height=height)
+    if (view := (name, height, address.presenting(), *options.items())) not in outcome.memo:
+        figure = figures_of(outcome.study)[name](outcome, **options).update_layout({"height": height} if height else {})
+        outcome.memo[view] = theme.enlarged(figure) if address.presenting() else figure
+    figure = outcome.memo[view]
     stem = f"{STUDIES.name(outcome.study)}-{name}"
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -94,20 +95,27 @@ def badge(verdict: str) -> str:
     return f":{colour}-badge[{verdict}]"
 
 
+def _section(title: str) -> DeltaGenerator:
+    """The place for a text, which a presentation folds away."""
+    if address.presenting():
+        return st.expander(title)
+    st.subheader(title, anchor=False)
+    return st.container()
+
+
 def findings(outcome: Outcome) -> None:
-    st.subheader("What this run shows", anchor=False)
-    st.markdown("\n".join(f"- {literal(sentence)}" for sentence in outcome.findings))
+    if "findings" not in outcome.memo:
+        outcome.memo["findings"] = "\n".join(f"- {literal(sentence)}" for sentence in outcome.findings)
+    _section("What this run shows").markdown(outcome.memo["findings"])
 
 
 def statement(title: str, *parts: str) -> None:
     """What the source says, in Markdown with formulas."""
-    st.subheader(title, anchor=False)
-    st.markdown("\n\n".join(parts))
+    _section(title).markdown("\n\n".join(parts))
 
 
 def try_this(links: dict[str, dict[str, object]]) -> None:
     """Links to this page, each a label and the controls that it sets."""
-    st.subheader("Try this", anchor=False)
-    with st.container(gap="xsmall"):
+    with _section("Try this").container(gap="xsmall"):
         for label, parameters in links.items():
             site.link(address.page(), label, **parameters)

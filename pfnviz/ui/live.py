@@ -13,7 +13,7 @@ from pfnviz.engine.run import Plan, Run
 from pfnviz.engine.store import Store, length
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
-from pfnviz.studies.base import MIN_DATASETS, Study
+from pfnviz.studies.base import MIN_DATASETS, Outcome, Study
 from pfnviz.studies.settings import Repeated
 from pfnviz.ui import snippets
 from pfnviz.ui.text import literal
@@ -22,6 +22,7 @@ LIMIT_SECONDS = 3600  # of estimated work on one core, for one study
 STEP_LIMIT_SECONDS = 60  # for one data set of it
 _PATIENCE_SECONDS = 0.25  # work that ends this soon is drawn without a progress bar
 _REDRAW_SECONDS = 1.0
+_SUMMARIES = 8  # kept for one job; studies that differ only in their views share a job
 
 
 @dataclass
@@ -83,6 +84,17 @@ def attributions(plan: Plan) -> set[str]:
     return {part.attribution for part in parts if isinstance(part, Predictor) and part.attribution}
 
 
+def _outcome(study: Study, job: Job) -> Outcome | None:
+    """A finished one is made once, and shared with its figures among all who look at it."""
+    if not job.run.finished:
+        return study.summarize(dict(job.run.done))
+    if (name := repr(study)) not in (made := job.summaries):
+        if len(made) >= _SUMMARIES:
+            made.clear()
+        made[name] = study.summarize(job.run.done)
+    return made.get(name) or study.summarize(job.run.done)
+
+
 def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> None:
     """Call `draw` with the study's outcome, again and again until it is complete.
 
@@ -135,7 +147,7 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380) -> Non
                 label, action = ("Resume", resume) if stopped else ("Stop", lambda: stop(current))
                 st.button(label, key=f"{label}/{slot}", on_click=action)
         try:
-            outcome = study.summarize(dict(current.run.done))
+            outcome = _outcome(study, current)
         except InputError as error:  # what has come in shows that going on is pointless
             st.error(literal(str(error)))
             return stop(current) if running else None

@@ -7,9 +7,11 @@ from pathlib import Path
 import streamlit as st
 
 from pfnviz.errors import InputError, Unavailable
-from pfnviz.ui import address, live
+from pfnviz.ui import address, controls, live
 from pfnviz.ui.sitemap import ENTRIES, GROUPS, HOME
 from pfnviz.ui.text import literal
+
+_LARGE_TYPE = "<style>html { font-size: 20px }</style>"
 
 
 @contextmanager
@@ -35,9 +37,14 @@ def show(folder: Path) -> None:
     st.set_page_config(page_title=f"{page.title} · pfnviz")
     notices = st.container()
     address.open_page(page.url_path or HOME.address)
+    if address.presenting():
+        st.html(_LARGE_TYPE)
     with explaining(), live.watching():
         page.run()
         address.report_unknown()
+    if page.url_path or address.presenting():  # the home page has no sidebar
+        with st.sidebar:
+            controls.widget(st.toggle, "Presentation", "present", address.presenting(), address.present)
     for problem in address.problems():
         notices.warning(literal(problem))
 

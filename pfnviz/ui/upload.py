@@ -17,10 +17,8 @@ _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman", "s
 
 
 def _overrides(file_id: str) -> dict[str, Any]:
-    found = {"index": None, "placeholder": "as found"}
-
     def pick(label: str, options: Any, **more: Any) -> Any:
-        return st.selectbox(label, options, key=f"{file_id}/{label}", **(found | more))
+        return st.selectbox(label, options, key=f"{file_id}/{label}", index=None, placeholder="as found", **more)
 
     first, second, third = st.columns(3)
     with first:

@@ -40,7 +40,7 @@ NEW = {
         pfnviz.Triple(stats.poisson.logpmf, truth=stats.poisson(2), bounds=(0.01, 100)),
         "regular, realizable",
     ),
-    "large losses": ("normal_mean(true_sd=100, model_sd=0.05)", "regular, unrealizable"),
+    "large losses": ("normal_mean(true_sd=20, model_sd=0.5)", "regular, unrealizable"),
 }
 EIGHT = {spec: region for region, (_, spec) in PLACES.items()}
 EIGHT |= {"product": "singular, realizable", "product(variance=2)": "singular, unrealizable"}

@@ -7,6 +7,7 @@ import subprocess
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -14,11 +15,42 @@ from playwright.sync_api import expect, sync_playwright
 expect.set_options(timeout=60_000)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
+@contextmanager
+def nginx(upstream, folder, user, password):
+    """The shipped configuration in front of `upstream`, with only its port and its password file changed."""
+    program, port = shutil.which("nginx") or shutil.which("/usr/sbin/nginx") or missing("install nginx"), free_port()
+    shipped = (Path(__file__).parents[2] / "deploy" / "nginx.conf").read_text()
+    location = shipped.replace("http://127.0.0.1:8501", upstream).replace("/etc/nginx", str(folder))
+    scratch = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (folder / "pfnviz.htpasswd").write_text(f"{user}:{{PLAIN}}{password}\n")
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid pid; error_log stderr; events {{}}\n"
+        f"http {{ access_log off; {scratch} server {{ listen 127.0.0.1:{port};\n{location} }} }}"
+    )
+    server = subprocess.Popen([program, "-p", folder, "-e", "stderr", "-c", "nginx.conf"])
+    try:
+        while not (folder / "pid").exists():
+            assert server.poll() is None, "nginx ended"
+            time.sleep(0.05)
+        yield f"http://127.0.0.1:{port}/pfnviz"
+    finally:
+        server.kill()
+        server.wait()
+
+
 @contextmanager
 def serving(command, folder, **environment):
     """Run `command serve` in `folder`, and yield its address once it answers."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     environment = (
         os.environ | {"PFNVIZ_CACHE_DIR": str(folder / "cache"), "STREAMLIT_SERVER_HEADLESS": "1"} | environment
     )
@@ -42,7 +74,7 @@ def chromium():
     found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
     path = os.environ.get("PFNVIZ_TEST_BROWSER") or next(filter(None, found), None)
     if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("install Chromium, or set PFNVIZ_TEST_BROWSER")
+        missing("install Chromium, or set PFNVIZ_TEST_BROWSER")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
         yield browser

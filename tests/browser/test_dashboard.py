@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import pfnviz
 from pfnviz.tables.examples import example
 from pfnviz.ui.sitemap import ENTRIES
-from tests.browser.harness import chromium, serving, wait_for_figures
+from tests.browser.harness import chromium, nginx, serving, wait_for_figures
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.xdist_group("browser")  # one wheel, one server
@@ -122,7 +122,34 @@ def test_clicks_add_and_flip_points(page, url):
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1&flip=-1")
 
 
-def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, browser, tmp_path):
+@pytest.fixture
+def proxied(url, tmp_path):
+    with nginx(url, tmp_path, "ada", "secret") as address:
+        yield address
+
+
+def test_behind_nginx_a_password_is_needed_and_then_links_uploads_and_downloads_work(browser, proxied, tmp_path):
+    with browser.new_context() as stranger:
+        assert {stranger.request.get(f"{proxied}/{path}").status for path in ("", "_stcore/stream", "media/x")} == {401}
+    with browser.new_context(http_credentials={"username": "ada", "password": "secret"}) as visitor:
+        page = visitor.new_page()
+        page.goto(f"{proxied}/trees")
+        wait_for_figures(page)
+        page.get_by_role("link", name="A step").click()
+        expect(page).to_have_url(f"{proxied}/trees?truth=step%28d%3D1%29")
+        upload_and_reach_a_verdict(page, proxied, tmp_path)
+        wait_for_figures(page)
+        page.get_by_role("button", name="Export").first.click()
+        with page.expect_download() as csv:
+            page.get_by_role("button", name="Data as CSV").click()
+        assert csv.value.path().read_text().startswith("predictor,n,log_loss")
+
+
+def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, tmp_path):
+    upload_and_reach_a_verdict(page, url, tmp_path)
+
+
+def upload_and_reach_a_verdict(page, url, tmp_path):
     name = "![x](/fetched.png) <b>size</b>"
     frame = example("iris")[50:].rename(columns={"sepal length (cm)": name}).replace({"virginica": name})
     frame.assign(**{f"{name} id": range(100)}).iloc[:, [5, 0, 1, 2, 3, 4]].to_csv(

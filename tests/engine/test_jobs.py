@@ -6,6 +6,7 @@ from pfnviz.engine import cancel
 from pfnviz.engine.jobs import Jobs, TooMuchWork
 from pfnviz.engine.run import Run, Work
 from pfnviz.engine.store import Store, length
+from pfnviz.errors import InputError
 from tests.engine.tasks import CALLS, Squares
 
 LONG = {"a": Work(Squares(1, pause=0.01), 3000)}
@@ -103,3 +104,12 @@ def test_a_new_visitor_retries_a_failed_job(jobs, monkeypatch):
     retried = jobs.watch("bob", SHORT)
     assert retried.ended.wait(10)
     assert retried.run.finished
+
+
+def test_the_queue_is_bounded_and_a_place_frees_up(jobs, monkeypatch):
+    monkeypatch.setattr("pfnviz.engine.jobs.MOST_JOBS", 1)
+    assert jobs.watch("ann", LONG) is jobs.watch("bob", LONG)
+    with pytest.raises(InputError, match="busy"):
+        jobs.watch("bob", SHORT)
+    jobs.release("ann")
+    assert jobs.watch("bob", SHORT).ended.wait(10)

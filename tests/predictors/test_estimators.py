@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import shuffle
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from pfnviz import InputError, LocalizedClassifier, PFNClassifier
+from pfnviz import InputError, LocalizedClassifier, PFNClassifier, ReliabilityWarning
 from pfnviz.predictors import widened
 
 X, Y = make_moons(200, noise=0.2, random_state=0)
@@ -85,6 +85,35 @@ def test_a_messy_frame(model):
     y = np.where(frame.gaps.isna(), "unknown", np.where(colour == "red", "warm", "cool"))
     assert model.fit(frame[:200], y[:200]).score(frame[200:], y[200:]) > 0.95
     assert np.isfinite(model.predict_proba(frame[:3].assign(colour="unseen"))).all()
+
+
+SIGNAL = np.random.default_rng(0).normal(size=200)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        np.r_[-999, SIGNAL[1:]],
+        pd.qcut(SIGNAL, 40),
+        (days := pd.to_datetime((100 * SIGNAL).round(), unit="D")).date,
+        days.to_period("D"),
+    ],
+    ids=["a sentinel", "ordered", "dates", "periods"],
+)
+def test_a_signal_survives_its_columns_form(column):
+    frame = pd.DataFrame({"x": column})
+    assert PFNClassifier().fit(frame[:120], SIGNAL[:120] > 0).score(frame[120:], SIGNAL[120:] > 0) > 0.9
+
+
+def test_numbers_as_text_get_a_warning():
+    with pytest.warns(ReliabilityWarning, match="'x' is text with so many values"):
+        PFNClassifier().fit(pd.DataFrame({"x": SIGNAL.astype(str)}), SIGNAL > 0)
+
+
+def test_an_unknown_level_lies_between_the_two_known_ones():
+    model = PFNClassifier().fit(pd.DataFrame({"x": np.where(SIGNAL > 0, "yes", "no"), "rare": None}), SIGNAL > 0)
+    no, unknown, yes = model.predict_proba(pd.DataFrame({"x": ["no", None, "yes"], "rare": "text"}))[:, 1]
+    assert no + 0.05 < unknown < yes - 0.05
 
 
 def test_ten_classes_and_a_hundred_features():

@@ -116,6 +116,12 @@ def test_training_on_keeps_the_shape_and_records_its_start(tmp_path):
     assert further.digest != start.digest
 
 
+def test_training_on_from_the_bundled_network_keeps_its_prior_and_its_range(tmp_path):
+    assert main(["pretrain", "-o", str(tmp_path / "a"), "--start", "pfn", "--steps", "1", "--max-size", "8"]) == 0
+    further = Pfn(str(tmp_path / "a"))
+    assert (further.weights.training["prior"], further.pretrained_up_to) == (checkpoint.load().training["prior"], 1023)
+
+
 def test_a_neighbourhood_is_a_ball_around_its_first_query():
     batch = draw_neighbourhoods(stream(3), Logistic(), features=1, largest=64, rows=20_000)
     distances = (batch.x - batch.query[:, :1]).abs()[..., 0]

@@ -108,8 +108,8 @@ def test_failed_fits_are_counted_and_leave_no_verdict(tmp_path):
 def test_a_killed_audit_resumes_and_then_leaves_nothing(cache_dir, monkeypatch, capsys):
     steps = Run.steps
 
-    def killed(run, workers=1):
-        for _ in steps(run, workers):
+    def killed(run, *executor):
+        for _ in steps(run, *executor):
             if len(run.plan) > 1 and run.progress > 0.5:
                 raise KeyboardInterrupt
             yield
@@ -119,7 +119,9 @@ def test_a_killed_audit_resumes_and_then_leaves_nothing(cache_dir, monkeypatch, 
         pfnviz.audit(label_mean, **SMALL)
     pfnviz.audit(recent, **SMALL)
     resumed = pfnviz.audit(label_mean, **SMALL)
-    shares = [int(share) for share in re.findall(r"needs about \d+ s. (\d+)%", capsys.readouterr().err)]
+    shares = [
+        int(share) for share in re.findall(r"needs about \d+ s on this computer. (\d+)%", capsys.readouterr().err)
+    ]
     assert shares[0] == shares[1] == 0 < shares[2]
     pd.testing.assert_frame_equal(resumed.table, pfnviz.audit(label_mean, **SMALL).table)
     assert not list((cache_dir / "unfinished").iterdir())

@@ -97,9 +97,11 @@ def test_the_bundled_network_shows_the_papers_pattern():
 
 
 def test_the_bundled_networks_bias_on_many_test_points():
-    bias2 = complete(BiasVariance.many_points()).table.set_index(["predictor", "n"]).bias2  # stored
-    assert bias2["pfn", 1000] < 0.012
-    assert bias2["localized(pfn, k=scaled)", 4000] < 0.6 * bias2["pfn", 4000]
+    result = complete(BiasVariance.many_points())  # stored
+    table = result.table.set_index(["predictor", "n"])
+    assert table.bias2["pfn", 1000] < 0.004
+    assert table.mse["pfn", 1000] < 0.011
+    assert result.tables["differences"].query("n == 4000 and quantity == 'bias2'").high.item() < 0, "localizing helps"
 
 
 @pytest.mark.parametrize(

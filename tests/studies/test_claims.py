@@ -113,7 +113,7 @@ CONTROLS = {
     "Section 6.5, localizing helps": settings(predictors=(VANISHING, STUCK)),
     "Section 6.5, localized variance": settings(predictors=("knn(k=100)", "knn(k=5)"), test_points=30),
     "Post, uniqueness lemma": ratio_ignores_the_optimal_set,
-    "Post, realizable lemma": first_moment_for_second("square"),
+    "Post, realizable lemma": first_moment_for_second("normal_mean"),
     "Post, regular lemma": first_moment_for_second("line(variance=3)"),
     "Post, normalized losses": settings(families="circle", datasets=40, seed=1),
     "Post, basic theorem": formula(OnNodes, "moments", twice_the_variance, datasets=20),
