@@ -1,0 +1,61 @@
+"""30 visitors on loopback for two minutes, who speak the browser's protocol, while one more runs a long study."""
+
+import asyncio
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+from pfnviz.ui.sitemap import ENTRIES
+from tests.browser.harness import serving
+
+VISITORS, SECONDS, READING = 30, 120, (4, 12)  # a visitor reads a page for that many seconds
+
+
+async def view(socket: ClientConnection, page: str, query: str = "") -> tuple[float, bool]:
+    """How long the page took, and whether it came with a figure and without an error."""
+    request, started, kinds = BackMsg(), time.perf_counter(), set()
+    request.rerun_script.page_name, request.rerun_script.query_string = page.removeprefix("home"), query
+    await socket.send(request.SerializeToString())
+    while (message := ForwardMsg.FromString(await socket.recv(decode=False))).WhichOneof("type") != "script_finished":
+        kinds.add(message.delta.new_element.WhichOneof("type"))
+    return time.perf_counter() - started, not kinds & {"exception", "alert"} and bool(query or "plotly_chart" in kinds)
+
+
+async def visitor(address: str, seed: int, end: float) -> list[tuple[float, bool]]:
+    rng, views = np.random.default_rng(seed), []
+    await asyncio.sleep(rng.uniform(0, READING[1]) * bool(seed))
+    async with connect(address, subprotocols=["streamlit"], max_size=None) as socket:  # type: ignore[list-item]
+        while time.monotonic() < end:
+            views.append(
+                await (view(socket, rng.choice(list(ENTRIES))) if seed else view(socket, "figure-1", "seed=1"))
+            )
+            await asyncio.sleep(rng.uniform(*READING) if seed else 1)
+    return views
+
+
+async def session(url: str, server: psutil.Process) -> None:
+    address, end, memory = f"ws{url.removeprefix('http')}/_stcore/stream", time.monotonic() + SECONDS, []
+    visits = asyncio.gather(*(visitor(address, seed, end) for seed in range(VISITORS + 1)))
+    for _ in range(4):
+        await asyncio.sleep(SECONDS / 4)
+        memory.append(f"{server.memory_info().rss / 1e9:.2f}")
+    studying, *others = await visits
+    times, sound = np.array([each for views in others for each in views]).T
+    errors = (sound == 0).sum() + sum(not fine for _, fine in studying)
+    print(f"{len(times)} stored views, {errors} errors. Median, 95%: {np.quantile(times, [0.5, 0.95]).round(2)} s")
+    print(f"Memory at each quarter: {', '.join(memory)} GB")
+
+
+if __name__ == "__main__":
+    with (
+        TemporaryDirectory() as folder,
+        serving([sys.executable, "-m", "pfnviz"], Path(folder), PYTHONPATH=str(Path.cwd())) as url,
+    ):
+        asyncio.run(session(url, psutil.Process().children()[0]))
