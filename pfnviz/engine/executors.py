@@ -4,6 +4,7 @@ import os
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +17,7 @@ from pfnviz.version import __version__
 DEVICE = "PFNVIZ_DEVICE"
 _CONNECT_SECONDS = 15
 _AHEAD = 8  # chunks handed out for each of the cluster's threads
-Chunk = tuple[Callable[[range], Arrays], range]
+Chunk = tuple[Callable[[range], list[Arrays]], range]
 
 
 @dataclass(frozen=True)
@@ -29,17 +30,27 @@ class Executor:
         if self.scheduler is not None and not (isinstance(self.scheduler, str) and self.scheduler):
             raise InputError(f"scheduler must be an address such as tcp://127.0.0.1:8786, not {self.scheduler!r}.")
 
-    def map(self, chunks: Sequence[Chunk]) -> Iterator[Arrays]:
+    def map(self, chunks: Sequence[Chunk]) -> Iterator[list[Arrays]]:
         if self.scheduler and chunks:
             return _on_dask(self.scheduler, chunks)
-        pool = Parallel(self.workers if len(chunks) > 1 else 1, return_as="generator", batch_size=1, max_nbytes=None)
-        return pool(delayed(task)(indices) for task, indices in chunks)
+        return _on_processes(self.workers if len(chunks) > 1 else 1, chunks)
 
 
 HERE: Executor = Executor()
 
 
-def _compute(pickled: bytes, indices: range, version: str, device: str | None) -> Arrays:
+def _on_processes(workers: int, chunks: Sequence[Chunk]) -> Iterator[list[Arrays]]:
+    pool = Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None)
+    try:
+        yield from pool(delayed(task)(indices) for task, indices in chunks)
+    except BrokenExecutor as error:
+        raise InputError(
+            "A worker process died, perhaps for lack of memory. Run this again, with fewer workers if need be: "
+            "it goes on from what is stored."
+        ) from error
+
+
+def _compute(pickled: bytes, indices: range, version: str, device: str | None) -> list[Arrays]:
     if version != __version__:
         raise InputError(f"A worker has pfnviz {__version__}, and this computer {version}. Install the same on both.")
     if device:
@@ -47,7 +58,7 @@ def _compute(pickled: bytes, indices: range, version: str, device: str | None) -
     return pickle.loads(pickled)(indices)
 
 
-def _on_dask(address: str, chunks: Sequence[Chunk]) -> Iterator[Arrays]:
+def _on_dask(address: str, chunks: Sequence[Chunk]) -> Iterator[list[Arrays]]:
     """A task, with its network's weights, is sent once. The scheduler repeats whatever a lost worker held."""
     try:
         import cloudpickle

@@ -2,7 +2,7 @@
 
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -35,17 +35,34 @@ class Work:
     task: Task
     count: int = 1
 
-    def chunks(self, start: int) -> Iterator[range]:
-        budget = max(_FIRST_CHUNK_SECONDS, 1.5 * self.task.seconds(1))
-        while start < self.count:
-            size = max(1, bisect_right(range(1, self.count - start + 1), budget, key=self.task.seconds))
-            yield range(start, start + size)
-            start += size
-            budget = max(budget, min(2 * budget, _CHUNK_SECONDS))
-
     def seconds(self, start: int = 0) -> float:
         """A rough time, on one core, of the indices from `start` on."""
         return self.task.seconds(self.count - start) if start < self.count else 0.0
+
+
+@dataclass(frozen=True)
+class _Bundle:
+    """Tasks that are computed in one call, at about the cost of the dearest.
+
+    Tasks can share work if they have the same `shared_work`, and a method `together(tasks, indices)`.
+    """
+
+    tasks: Sequence[Any]
+
+    def __call__(self, indices: range) -> list[Arrays]:
+        first, *others = self.tasks
+        return first.together(self.tasks, indices) if others else [first(indices)]
+
+    def seconds(self, count: int) -> float:
+        return max(task.seconds(count) for task in self.tasks)
+
+    def chunks(self, start: int, stop: int) -> Iterator[range]:
+        budget = max(_FIRST_CHUNK_SECONDS, 1.5 * self.seconds(1))
+        while start < stop:
+            size = max(1, bisect_right(range(1, stop - start + 1), budget, key=self.seconds))
+            yield range(start, start + size)
+            start += size
+            budget = max(budget, min(2 * budget, _CHUNK_SECONDS))
 
 
 Plan = Mapping[Any, Work]
@@ -86,17 +103,17 @@ class Run:
 
     def steps(self, executor: Executor = HERE) -> Generator[None, None, None]:
         """Compute what is missing, yielding after each chunk. The tasks advance side by side."""
-        chunks = [(name, chunk) for name, work in self.plan.items() for chunk in work.chunks(length(self.done[name]))]
-        chunks.sort(key=lambda item: (item[1].start / self.plan[item[0]].count, self.plan[item[0]].seconds()))
-        results = executor.map([(self.plan[name].task, chunk) for name, chunk in chunks])
+        chunks = self._chunks()
+        results = executor.map([(bundle, indices) for _, bundle, indices in chunks])
         unsaved: set[Hashable] = set()
         next_save = 0.0
         try:
-            for (name, _), arrays in zip(chunks, results, strict=True):
-                if before := self.done[name]:
-                    arrays = {field: np.concatenate([before[field], values]) for field, values in arrays.items()}
-                self.done[name] = arrays  # replaced, never changed in place: other threads read it
-                unsaved.add(name)
+            for (names, _, _), result in zip(chunks, results, strict=True):
+                for name, arrays in zip(names, result, strict=True):
+                    if before := self.done[name]:
+                        arrays = {field: np.concatenate([before[field], values]) for field, values in arrays.items()}
+                    self.done[name] = arrays  # replaced, never changed in place: other threads read it
+                unsaved.update(names)
                 if (started := time.monotonic()) >= next_save:
                     self._save(unsaved)
                     next_save = started + (time.monotonic() - started) / _SAVING_SHARE
@@ -109,6 +126,18 @@ class Run:
             if report:
                 report(self.progress)
         return self.done
+
+    def _chunks(self) -> list[tuple[list[Hashable], _Bundle, range]]:
+        groups: dict[tuple[Hashable, int, int], list[Hashable]] = {}
+        for name, work in self.plan.items():
+            shared = getattr(work.task, "shared_work", None)
+            groups.setdefault((shared or object(), length(self.done[name]), work.count), []).append(name)
+        ranked = []
+        for (_, start, stop), names in groups.items():
+            bundle = _Bundle([self.plan[name].task for name in names])
+            cost = bundle.seconds(stop)
+            ranked += [((part.start / stop, cost), (names, bundle, part)) for part in bundle.chunks(start, stop)]
+        return [chunk for _, chunk in sorted(ranked, key=lambda item: item[0])]
 
     def _save(self, names: set[Hashable]) -> None:
         while names:

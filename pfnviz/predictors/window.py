@@ -1,19 +1,22 @@
 """The window smoother of section 6.1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
 from pfnviz.arrays import Floats
 from pfnviz.errors import one_of, real_number
-from pfnviz.predictors.base import Context, Predictor, frequencies
+from pfnviz.predictors.base import Context, frequencies
+from pfnviz.predictors.counting import Counting, Rough, how_many, slack
 from pfnviz.predictors.distance import distances
 
 SCALINGS = {"fixed": 0, "growing": 1, "shrinking": -1}
 
 
 @dataclass(frozen=True)
-class Window(Predictor):
+class Window(Counting):
     """Label frequencies among the rows closer than a_n * `bandwidth` to the query; uniform if there is none.
 
     a_n is 1 if `scaling` is fixed, n^(-1/(4+d)) if it is shrinking, and n^(1/(4+d)) if it is growing.
@@ -42,3 +45,18 @@ class Window(Predictor):
             for block, distance in distances(context.x[index], query[index]):
                 counts[index, block] = (distance < self.radius(context.n, context.d)) @ labels
         return frequencies(counts, self.pseudo_count)
+
+    def count(self, context: Context, points: Floats, sizes: Sequence[int], squares: Rough) -> Floats:
+        counts = []
+        for radius, group in groupby(sizes, lambda n: np.float64(self.radius(n, context.d))):
+            alike, margin = list(group), slack(points, radius**2)[:, None]
+            rough = squares[..., : alike[-1]]
+            inside = rough < (radius**2 - margin).astype(np.float32)
+            outside = rough > (radius**2 + margin).astype(np.float32)
+            sets, near, rows = doubtful = np.unravel_index(np.flatnonzero(inside == outside), inside.shape)
+            inside[doubtful] = np.linalg.norm(context.x[sets, rows] - points[near], axis=-1) < radius
+            bits = np.packbits(inside, axis=-1)
+            for n in alike:
+                labels = np.packbits(context.y[:, :n] == np.arange(2)[:, None, None], axis=-1)[:, :, None]
+                counts.append(how_many(bits[..., : labels.shape[-1]] & labels))
+        return frequencies(np.moveaxis(counts, 1, -1), self.pseudo_count)[..., 1]

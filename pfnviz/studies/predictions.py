@@ -1,13 +1,16 @@
 """The task behind most studies: one predictor, on many data sets of one size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from pfnviz.arrays import Arrays, Floats
+from pfnviz.engine.keys import passing_key
 from pfnviz.engine.seeds import stream
 from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.counting import Counting
 from pfnviz.priors.base import Prior
 from pfnviz.truths.base import TruthModel
 
@@ -28,9 +31,23 @@ class Predictions:
         self.predictor.check(d=self.truth.d)
 
     def __call__(self, indices: range) -> Arrays:
-        context = Context.draw(self.truth, self.seed, indices, self.n)
+        return self.together([self], indices)[0]
+
+    @property
+    def shared_work(self) -> str | None:
+        """The same for all sizes of a ladder, if the predictor can answer them at once."""
+        shares = isinstance(self.predictor, Counting) and self.n
+        return passing_key((self.predictor, self.truth, self.points, self.seed)) if shares else None
+
+    def together(self, tasks: Sequence[Self], indices: range) -> list[Arrays]:
+        sizes = sorted({task.n for task in tasks})
+        context = Context.draw(self.truth, self.seed, indices, sizes[-1])
         points = self.truth.test_points(self.seed, self.points) if isinstance(self.points, int) else self.points
-        return {"p1": self.predictor.p1(context, points).astype(np.float32)}
+        if isinstance(self.predictor, Counting) and self.n:
+            p1 = self.predictor.p1_by_size(context, points, sizes)
+        else:
+            p1 = self.predictor.p1(context, points)[None]
+        return [{"p1": p1[sizes.index(task.n)].astype(np.float32)} for task in tasks]
 
     def seconds(self, count: int) -> float:
         m = self.points if isinstance(self.points, int) else len(self.points)

@@ -178,3 +178,10 @@ def test_a_click_on_a_region_loads_its_family(page, url):
     wait_for_figures(page)
     click(page, page.locator(".scatterlayer .point").first)
     expect(page.get_by_text("lies in the region “not essentially unique”")).to_be_visible()
+
+
+def test_a_killed_server_keeps_what_it_had_finished(browser, tmp_path):
+    for status in ("computed live", "stored"):
+        with serving([sys.executable, "-m", "pfnviz"], tmp_path) as address, browser.new_page() as page:
+            page.goto(f"{address}/windows?seed=77&datasets=10")
+            expect(page.get_by_text(status, exact=True).first).to_be_visible()

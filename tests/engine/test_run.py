@@ -1,3 +1,4 @@
+import multiprocessing
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 
 import pfnviz
+from pfnviz.engine.executors import Executor
 from pfnviz.engine.run import Run, Work
 from pfnviz.engine.store import Store, length
 from pfnviz.studies.bias_variance import BiasVariance
@@ -74,3 +76,32 @@ def test_the_worker_count_changes_nothing():
         for workers in (1, 2)
     )
     pd.testing.assert_frame_equal(one, two, rtol=1e-4, atol=1e-8)
+
+
+def test_a_ladder_draws_each_data_set_once_and_stores_its_sizes_apart(store):
+    drawn = []
+    truth = pfnviz.Truth(lambda x: drawn.append(len(x)) or np.full(len(x), 0.5), d=2, cache_key="a coin")
+
+    def finish(sizes, store):
+        run = Run(BiasVariance(predictors="knn", truth=truth, sizes=sizes, datasets=4).plan(), store)
+        drawn.clear()
+        return run.finish()["knn", 30]["p1"]
+
+    together = finish([10, 30, 90], store)
+    assert sum(drawn) == 4 * 90
+    finish([30, 50, 90], store)
+    assert sum(drawn) == 4 * 50
+    np.testing.assert_array_equal(together, finish([30], Store(store.folder / "other")))
+
+
+def test_a_killed_worker_is_named_and_loses_nothing_finished(store):
+    plan, seen = BiasVariance(predictors="knn", sizes=[4000], datasets=2000).plan(), []
+
+    def kill_one(share):
+        if not seen:
+            multiprocessing.active_children()[0].kill()
+        seen.append(share)
+
+    with pytest.raises(pfnviz.InputError, match="worker process died"):
+        Run(plan, store).finish(Executor(workers=2), kill_one)
+    assert 0 < Run(plan, store).progress == seen[-1] < 1

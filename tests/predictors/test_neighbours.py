@@ -114,3 +114,22 @@ def test_blocks_change_nothing(monkeypatch):
         monkeypatch.setattr(f"pfnviz.predictors.{name}", 180)
     monkeypatch.setattr("pfnviz.predictors.pfn._BATCH_ROWS", 45)
     np.testing.assert_allclose(predictor.p1(context, points), whole, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "spec", ["knn", "knn(k=1)", "knn(k=scaled)", "window(1)", "window(2, pseudo_count=1)", "window(scaling=shrinking)"]
+)
+@given(
+    seed=st.integers(0, 999),
+    sizes=st.sets(st.integers(1, 300), min_size=1, max_size=4),
+    on_grid=st.booleans(),
+    offset=st.sampled_from([0, 30, 1e4, 1e25]),
+)
+def test_a_whole_ladder_gives_each_sizes_own_answers(spec, seed, sizes, on_grid, offset):
+    """A grid has ties and rows on a window's edge, and an offset leaves float32 too few digits."""
+    truth, sizes, predictor = as_truth("sine(d=2)"), sorted(sizes), as_predictor(spec)
+    context, points = Context.draw(truth, seed, range(3), sizes[-1]), truth.test_points(seed, 9)
+    x, points = ((values.round() if on_grid else values) + offset for values in (context.x, points))
+    context = Context(x, context.y, 2, context.seeds)
+    expected = [predictor.p1(context.cut(slice(n)), points) for n in sizes]
+    np.testing.assert_array_equal(predictor.p1_by_size(context, points, sizes), expected)
