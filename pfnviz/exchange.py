@@ -65,7 +65,7 @@ def _exported(folder: Path, name: str) -> BiasVariance:
         settings = json.loads((folder / "manifest.json").read_text())
         if (version := settings.pop("format_version")) != FORMAT:
             raise InputError(f"{folder} has format {version}, and this release reads {FORMAT}. Upgrade pfnviz.")
-        points = pd.read_csv(folder / "test.csv", index_col="point", float_precision="round_trip").to_numpy()
+        points = pd.read_csv(folder / "test.csv", index_col="point").to_numpy()
         return BiasVariance(predictors={name: elsewhere}, test_points=points, **settings)
     except InputError:
         raise

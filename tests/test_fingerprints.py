@@ -17,6 +17,7 @@ from pfnviz.studies import STUDIES
 from pfnviz.studies.predictions import Predictions, PriorPredictions
 from pfnviz.truths import TRUTHS, as_truth
 from tests.predictors.examples import SPECS
+from tests.reproducible import reproducible
 
 RECORD = Path(__file__).parent / "data" / "fingerprints.json"
 
@@ -41,8 +42,8 @@ def cases():
 
 
 def fingerprint(task):
-    found = sorted(task(range(2)).items())
-    arrays = [np.nan_to_num(values.astype(float)).ravel() for name, values in found if name != "seconds"]
+    found = sorted(reproducible(task, task(range(2))).items())
+    arrays = [np.nan_to_num(values.astype(float)).ravel() for _, values in found]
     return [round(float(values @ np.cos(np.arange(len(values))) / len(values) ** 0.5), 7) for values in arrays]
 
 

@@ -59,4 +59,4 @@ class Window(Counting):
             for n in alike:
                 labels = np.packbits(context.y[:, :n] == np.arange(2)[:, None, None], axis=-1)[:, :, None]
                 counts.append(how_many(bits[..., : labels.shape[-1]] & labels))
-        return frequencies(np.moveaxis(counts, 1, -1), self.pseudo_count)[..., 1]
+        return frequencies(np.moveaxis(np.array(counts, float), 1, -1), self.pseudo_count)[..., 1]

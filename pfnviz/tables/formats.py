@@ -61,9 +61,10 @@ def workbook(content: bytes, sheet: str | None, header: int | None, notes: list[
             if row or len(rows) < layout.SAMPLE_ROWS:
                 rows.append(row)
                 limits.check(rows=len(rows), columns=(width := max(width, len(row))))
-    start_rows = [row + [""] * (width - len(row)) for row in rows[: layout.SAMPLE_ROWS]]
-    names, start = layout.find_header(start_rows, header, notes)
-    return layout.named(pd.DataFrame(rows[start:]).reindex(columns=range(width)).astype(_TEXT), names, notes)
+    for row in rows:
+        row += [""] * (width - len(row))
+    names, start = layout.find_header(rows[: layout.SAMPLE_ROWS], header, notes)
+    return layout.named(pd.DataFrame(rows[start:], columns=range(width)).astype(_TEXT), names, notes)
 
 
 def parquet(content: bytes, notes: list[str]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 import pfnviz
@@ -99,7 +100,7 @@ def test_a_killed_worker_is_named_and_loses_nothing_finished(store):
 
     def kill_one(share):
         if not seen:
-            multiprocessing.active_children()[0].kill()
+            psutil.Process(multiprocessing.active_children()[0].pid).kill()
         seen.append(share)
 
     with pytest.raises(pfnviz.InputError, match="worker process died"):

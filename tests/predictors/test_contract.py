@@ -27,9 +27,10 @@ def label_mean(x, y, query):
     ],
     ids=lambda model: getattr(model, "__name__", str(model)),
 )
-def predictor(request):
+def predictor(request, monkeypatch):
     if "tabpfn" in str(request.param):
         request.getfixturevalue("tabpfn_weights")
+        monkeypatch.setattr("tabpfn.utils._cpu_supports_fast_bf16", lambda: False)  # the tolerances are float32's
     return as_predictor(request.param)
 
 

@@ -119,7 +119,7 @@ def test_the_bundled_networks_bias_on_many_test_points():
         ({"seed": -1}, "seed must"),
         ({"workers": 0}, "workers must"),
         ({"truth": np.sin}, "pfnviz.Truth"),
-        ({"truth": "sine(d=9)"}, "at most 8 features"),
+        ({"truth": "sine(d=17)"}, "at most 16 features"),
     ],
 )
 def test_bad_settings_are_named(settings, message):

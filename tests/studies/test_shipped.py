@@ -11,6 +11,7 @@ from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.training import Snapshots
+from tests.reproducible import reproducible
 
 PRESETS = [preset for name in STUDIES.entries for preset in STUDIES.load(name).presets()]
 
@@ -27,9 +28,7 @@ def test_a_sample_of_the_shipped_results_recomputes(study):
             index = 0  # training amplifies the rounding in which processors differ
         if isinstance(task, Predictions) and isinstance(task.points, int):
             task = replace(task, points=min(task.points, 20))  # fewer test points are a prefix of more
-        for field, (values,) in task(range(index, index + 1)).items():
-            if field == "seconds":
-                continue
+        for field, (values,) in reproducible(task, task(range(index, index + 1))).items():
             stored = run.done[name][field][index][tuple(map(slice, values.shape))]
             np.testing.assert_allclose(stored, values, atol=1e-4, err_msg=f"{name} {field}")
 
