@@ -29,13 +29,14 @@ TRUTH = as_truth("sine(d=5)")
 POINTS = TRUTH.test_points(0, 100)
 
 
-def best(work: Callable[[], object], repeat: int = 3) -> float:
-    return min(timeit.repeat(work, number=1, repeat=repeat))
+def best(*works: Callable[[], object], rounds: int = 3) -> Any:
+    """The least time of each. They take turns, so that a slow spell of the machine meets them all."""
+    return np.min([[timeit.timeit(work, number=1) for work in works] for _ in range(rounds)], axis=0)
 
 
 def compare(name: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> None:
     np.testing.assert_allclose(ours(), theirs(), atol=1e-5)
-    fast, slow = best(ours), best(theirs, 2)
+    fast, slow = best(ours, theirs)
     print(f"{name}: {slow / fast:.1f} times ({fast:.3f} s against {slow:.3f} s)")
 
 
@@ -59,7 +60,7 @@ def localized() -> None:
         compare(f"Localized, against {name} for each point", lambda: model.p1(context, POINTS)[0], partial(loop, one))
 
 
-def ladder(spec: str, classifier: Callable[[int], Any], datasets: int = 50) -> None:
+def ladder(spec: str, classifier: Callable[[int], Any], datasets: int = 200) -> None:
     sizes = BiasVariance.sizes
 
     def ours() -> Any:
@@ -74,17 +75,18 @@ def ladder(spec: str, classifier: Callable[[int], Any], datasets: int = 50) -> N
         return np.mean(errors, axis=(0, 2))
 
     compare(f"Ladder of {spec}", ours, theirs)
-    drawing = best(lambda: [Context.draw(TRUTH, 0, range(datasets), n) for n in sizes])
+    (drawing,) = best(lambda: Context.draw(TRUTH, 0, range(datasets), sizes[-1]))
     print(f"    of which drawing the data sets: {drawing:.3f} s")
 
 
 def network() -> None:
     matrix, model = torch.ones(1024, 1024), Pfn()
-    peak = 2 * 1024**3 / best(lambda: matrix @ matrix, 20)
-    print(f"Matrix products: {peak / 1e9:.0f} GFLOP/s")
     for n, sets, m in ((4000, 1, 100), (256, 64, 1)):
         work = partial(model.p1, Context.draw(TRUTH, 0, range(sets), n), POINTS[:m])
-        print(f"Network, {sets} x {n} rows: {sets * model.operations(n, m, 5) / best(work) / peak:.0%} of that")
+        times = best(work, lambda: matrix @ matrix, lambda: matrix.numpy() @ matrix.numpy(), rounds=15)
+        ours, *rates = np.array([sets * model.operations(n, m, 5), 2 * 1024**3, 2 * 1024**3]) / times / 1e9
+        for library, rate in zip(("torch", "NumPy"), rates, strict=True):
+            print(f"Network, {sets} x {n} rows: {ours / rate:.0%} of {library}'s {rate:.0f} GFLOP/s")
     model.p1(Context.draw(TRUTH, 0, [0], 16_000), POINTS)
     print(f"Peak memory after n = 16,000: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
 
@@ -93,7 +95,7 @@ def growth() -> None:
     sizes = (1000, 10_000, 100_000)
     for spec in ("knn", "window", "localized(constant, k=paper)"):
         model = pfnviz.as_predictor(spec)
-        times = [best(partial(model.p1, Context.draw(TRUTH, 0, [0], n), POINTS)) for n in sizes]
+        times = best(*(partial(model.p1, Context.draw(TRUTH, 0, [0], n), POINTS) for n in sizes))
         print(f"Time of {spec} to n = 100,000: log-log slope {np.polyfit(np.log(sizes), np.log(times), 1)[0]:.2f}")
 
 
@@ -117,6 +119,7 @@ if __name__ == "__main__":
 
     warnings.simplefilter("ignore")  # scikit-learn's, about empty windows
     localized()
+    ladder("window(bandwidth=1)", lambda n: RadiusNeighborsClassifier(1, outlier_label=-1))
     ladder("window(bandwidth=2)", lambda n: RadiusNeighborsClassifier(2, outlier_label=-1))
     ladder("knn", lambda n: KNeighborsClassifier(Knn().neighbours(n, 5)))
     growth()
