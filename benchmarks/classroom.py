@@ -8,30 +8,27 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 
+from pfnviz.ui import warm_up
 from pfnviz.ui.sitemap import ENTRIES
 from tests.browser.harness import serving
 
 VISITORS, SECONDS, READING = 30, 120, (4, 12)  # a visitor reads a page for that many seconds
+HEAD_START = 30  # seconds, in which the server warms up
 
 
 async def view(socket: ClientConnection, page: str, query: str = "") -> tuple[float, bool]:
     """How long the page took, and whether it came with a figure and without an error."""
-    request, started, kinds = BackMsg(), time.perf_counter(), set()
-    request.rerun_script.page_name, request.rerun_script.query_string = page.removeprefix("home"), query
-    await socket.send(request.SerializeToString())
-    while (message := ForwardMsg.FromString(await socket.recv(decode=False))).WhichOneof("type") != "script_finished":
-        kinds.add(message.delta.new_element.WhichOneof("type"))
+    started = time.perf_counter()
+    kinds = await warm_up.view(socket, page, query)
     return time.perf_counter() - started, not kinds & {"exception", "alert"} and bool(query or "plotly_chart" in kinds)
 
 
-async def visitor(address: str, seed: int, end: float) -> list[tuple[float, bool]]:
+async def visitor(port: int, seed: int, end: float) -> list[tuple[float, bool]]:
     rng, views = np.random.default_rng(seed), []
     await asyncio.sleep(rng.uniform(0, READING[1]) * bool(seed))
-    async with connect(address, subprotocols=["streamlit"], max_size=None) as socket:  # type: ignore[list-item]
+    async with warm_up.browser("127.0.0.1", port) as socket:
         while time.monotonic() < end:
             views.append(
                 await (view(socket, rng.choice(list(ENTRIES))) if seed else view(socket, "figure-1", "seed=1"))
@@ -41,8 +38,8 @@ async def visitor(address: str, seed: int, end: float) -> list[tuple[float, bool
 
 
 async def session(url: str, server: psutil.Process) -> None:
-    address, end, memory = f"ws{url.removeprefix('http')}/_stcore/stream", time.monotonic() + SECONDS, []
-    visits = asyncio.gather(*(visitor(address, seed, end) for seed in range(VISITORS + 1)))
+    port, end, memory = int(url.rpartition(":")[2]), time.monotonic() + SECONDS, []
+    visits = asyncio.gather(*(visitor(port, seed, end) for seed in range(VISITORS + 1)))
     for _ in range(4):
         await asyncio.sleep(SECONDS / 4)
         memory.append(f"{server.memory_info().rss / 1e9:.2f}")
@@ -58,4 +55,5 @@ if __name__ == "__main__":
         TemporaryDirectory() as folder,
         serving([sys.executable, "-m", "pfnviz"], Path(folder), PYTHONPATH=str(Path.cwd())) as url,
     ):
+        time.sleep(HEAD_START)
         asyncio.run(session(url, psutil.Process().children()[0]))

@@ -3,12 +3,15 @@
 import sys
 import time
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from benchmarks.classroom import HEAD_START
 from pfnviz.ui.sitemap import ENTRIES
-from tests.browser.harness import chromium, serving
+from tests.browser.harness import chromium, serving, wait_for_figures
 
 TRIVIAL = """
 import sys
@@ -18,59 +21,72 @@ import numpy as np, plotly.graph_objects as go, streamlit as st
 x = np.linspace(0, 6, 200)
 st.plotly_chart(go.Figure(go.Scatter(x=x, y=np.sin(st.sidebar.slider("a", 1, 9) * x))))
 ''')
-options = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", f"--server.port={sys.argv[-1]}"]
-cli.main(["run", "page.py", *options])
+options = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--runner.postScriptGC=false"]
+cli.main(["run", "page.py", *options, f"--server.port={sys.argv[-1]}"])
 """
-DRAWN = "[...document.querySelectorAll('.js-plotly-plot')].map(p => JSON.stringify([p.data, p.layout?.shapes])).join()"
+WATCH = """() => {
+    const texts = new WeakMap(), text = p => JSON.stringify([p.data, p.layout.shapes]);
+    window.drawn = () => [...document.querySelectorAll('.js-plotly-plot')].filter(p => p.data)
+        .map(p => texts.get(p.data) ?? texts.set(p.data, text(p)).get(p.data));
+    window.original = drawn();
+    window.changed = () => drawn().some(figure => !original.includes(figure));
+}"""
 REPEATS = 3
 
 
 def first_figure(page: Any, url: str) -> float:
+    page.goto("about:blank")
     started = time.perf_counter()
     page.goto(url, wait_until="commit")
-    page.wait_for_selector(".js-plotly-plot .cartesianlayer", state="attached")
+    page.wait_for_function("document.querySelector('.js-plotly-plot .cartesianlayer')")
     return time.perf_counter() - started
 
 
-def redraw(page: Any, key: str) -> float:
-    """From a key on the sidebar's first slider to the next figure, which may be partial."""
-    page.wait_for_timeout(600)
-    before = page.evaluate(DRAWN)
-    page.get_by_test_id("stSidebar").get_by_role("slider").first.focus()
+def press(page: Any, key: str, until: str) -> float:
+    page.wait_for_timeout(500)
     started = time.perf_counter()
     page.keyboard.press(key)
-    page.wait_for_function(f"before => ![before, ''].includes({DRAWN})", arg=before, polling=20)
+    page.wait_for_function(until, timeout=120_000)
     return time.perf_counter() - started
 
 
-def measure(page: Any, url: str, keys: tuple[str, str]) -> tuple[float, float, float]:
-    """The first figure; a move to a new value; and the move back."""
-    opening = median(first_figure(page, url) for _ in range(REPEATS))
-    if not page.get_by_test_id("stSidebar").get_by_role("slider").count():
-        return opening, float("nan"), float("nan")
-    return opening, redraw(page, keys[0]), redraw(page, keys[1])
+def moves(page: Any) -> tuple[float, float]:
+    """The sidebar's first slider, moved one step: the first figure of the new study, and the redraw on going back."""
+    wait_for_figures(page)
+    page.wait_for_timeout(500)
+    if not (slider := page.get_by_test_id("stSidebar").get_by_role("slider").locator("visible=true").first).count():
+        return np.nan, np.nan
+    away, back = ("ArrowLeft", "ArrowRight")[:: -1 if slider.evaluate("s => s.value == s.min") else 1]
+    page.evaluate(WATCH)
+    slider.focus()
+    times = [
+        (press(page, away, "changed()"), press(page, back, "drawn().length && !changed()")) for _ in range(REPEATS)
+    ]
+    return times[0][0], float(np.median(times, axis=0)[1])
+
+
+def measure(page: Any, url: str, trivial: str) -> dict[str, float]:
+    """The two take turns, so that a slow spell of the machine meets both."""
+    first_figure(page, trivial)
+    _, usual_redraw = moves(page)
+    usual, first = np.median([(first_figure(page, trivial), first_figure(page, url)) for _ in range(REPEATS)], axis=0)
+    new, redraw = moves(page)
+    ratios = {"first figure, ratio": first / usual, "redraw, ratio": redraw / usual_redraw}
+    return ratios | {"new study, s": new, "trivial first, s": usual, "trivial redraw, s": usual_redraw}
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, chromium() as browser:
+    with (
+        TemporaryDirectory() as folder,
+        chromium() as browser,
+        serving([sys.executable, "-c", TRIVIAL], Path(folder)) as trivial,
+        serving([sys.executable, "-m", "pfnviz"], Path(folder), PYTHONPATH=str(Path.cwd())) as url,
+    ):
+        time.sleep(HEAD_START)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        with serving([sys.executable, "-c", TRIVIAL], Path(folder)) as url:
-            opening, *moves = map(
-                median, zip(*(measure(page, url, ("ArrowRight", "ArrowLeft")) for _ in range(3)), strict=True)
-            )
-        print(
-            f"Trivial page: first figure {opening:.2f} s, redraw {(move := median(moves)):.2f} s. As ratios to those:"
-        )
-        with serving([sys.executable, "-m", "pfnviz"], Path(folder), PYTHONPATH=str(Path.cwd())) as url:
-            for address in ENTRIES:
-                try:
-                    first, new, back = measure(
-                        page, f"{url}/{address}".removesuffix("home"), ("ArrowLeft", "ArrowRight")
-                    )
-                except Exception as error:  # such as a slider that is folded away
-                    print(f"{address}: {str(error)[:60]}")
-                    continue
-                print(f"{address:16} {first / opening:.1f}, new {new / move:.1f} ({new:.1f} s), back {back / move:.1f}")
+        rows = {name: measure(page, f"{url}/{name}".removesuffix("home"), trivial) for name in sys.argv[1:] or ENTRIES}
+    table = pd.DataFrame(rows).T
+    print(pd.concat([table, table.agg(["median", "max"])]).round(2).to_string())
 
 
 if __name__ == "__main__":

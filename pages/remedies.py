@@ -26,7 +26,7 @@ blocks.study(
         seed=seed,
     ),
     errors=f"**Each remedy on the same {datasets:,} data sets,** at {test_points:,} test points, with 95% intervals",
-    sweep=f"**The trade-off in k** at n = {sizes[-1]:,}, from a few neighbours to all rows",
+    sweep="**The trade-off in k** at the largest n, from a few neighbours to all rows",
 )
 blocks.statement(
     "Section 7: open questions",

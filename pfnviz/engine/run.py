@@ -15,6 +15,7 @@ from pfnviz.engine.store import Store, length
 
 _FIRST_CHUNK_SECONDS = 0.02  # chunks start small, so that something shows at once, and then double
 _CHUNK_SECONDS = 0.5
+_FIRST_INDICES = 3  # an estimate needs this many, so they come first, from the cheapest task to the dearest
 _SAVING_SHARE = 0.1  # of the time, at most, goes into saving unfinished tasks
 
 
@@ -136,7 +137,8 @@ class Run:
         for (_, start, stop), names in groups.items():
             bundle = _Bundle([self.plan[name].task for name in names])
             cost = bundle.seconds(stop)
-            ranked += [((part.start / stop, cost), (names, bundle, part)) for part in bundle.chunks(start, stop)]
+            for part in bundle.chunks(start, stop):
+                ranked.append(((part.start / stop * (part.start >= _FIRST_INDICES), cost), (names, bundle, part)))
         return [chunk for _, chunk in sorted(ranked, key=lambda item: item[0])]
 
     def _save(self, names: set[Hashable]) -> None:

@@ -13,7 +13,7 @@ from pfnviz.engine.seeds import stream
 from pfnviz.errors import real_number, whole_number
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.studies import estimates
-from pfnviz.studies.base import Outcome, shared
+from pfnviz.studies.base import Outcome
 from pfnviz.studies.estimates import Estimate
 from pfnviz.studies.grids import grid
 from pfnviz.studies.predictions import drawing_seconds
@@ -81,8 +81,8 @@ class Locality(AtQuery, OnLadder, OnPredictors):
 
     def summarize(self, done: Done) -> "Noticed | None":
         pictures = {name: arrays for (name, n), arrays in done.items() if n is None}
-        ready = shared({cell: arrays for cell, arrays in done.items() if cell[1]})
-        return Noticed(self, ready, pictures) if ready and all(pictures.values()) else None
+        ready = self.so_far({cell: arrays for cell, arrays in done.items() if cell[1]})
+        return Noticed(*ready, pictures) if ready and all(pictures.values()) else None
 
 
 @dataclass(frozen=True)

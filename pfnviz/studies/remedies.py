@@ -1,7 +1,7 @@
 """The remedies for a PFN's bias that section 7 leaves open, on the same data sets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -69,8 +69,13 @@ class Remedies(OnTruth, OnLadder):
         return {(name, n): work for (name, n), work in cells if name in self.remedies or n == self.ladder[-1]}
 
     def summarize(self, done: Done) -> "Tried | None":
-        ready = length(done[PLAIN, self.ladder[-1]]) >= MIN_DATASETS
-        return Tried(self, errors) if ready and (errors := self.comparison.summarize(done)) else None
+        """Until the plain network has answered at the largest size, this is the study up to a smaller one."""
+        sizes = [n for n in self.ladder if length(done[PLAIN, n]) >= MIN_DATASETS]
+        if not sizes:
+            return None
+        study = self if sizes[-1] == self.ladder[-1] else replace(self, sizes=tuple(sizes), sweep=())
+        errors = study.comparison.summarize({cell: done[cell] for cell in study.plan()})
+        return Tried(study, errors) if errors else None
 
 
 @dataclass(frozen=True)

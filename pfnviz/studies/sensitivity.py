@@ -12,7 +12,7 @@ from pfnviz.engine.run import Done, Plan, Work
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.studies import estimates
-from pfnviz.studies.base import Outcome, shared
+from pfnviz.studies.base import Outcome
 from pfnviz.studies.estimates import Estimate, Interval
 from pfnviz.studies.predictions import drawing_seconds
 from pfnviz.studies.settings import AtQuery, OnLadder, OnPredictors
@@ -88,7 +88,7 @@ class Sensitivity(AtQuery, OnLadder, OnPredictors):
         }
 
     def summarize(self, done: Done) -> "Sensitivities | None":
-        return Sensitivities(self, ready) if (ready := shared(done)) else None
+        return Sensitivities(*ready) if (ready := self.so_far(done)) else None
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
 """Settings that several studies share. Each keeps what the user gave, and checks it on first use."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from pfnviz.arrays import Floats
+from pfnviz.engine.run import Done
+from pfnviz.engine.store import length
 from pfnviz.errors import InputError, whole_number
 from pfnviz.predictors import as_predictors
 from pfnviz.predictors.base import Predictor
-from pfnviz.studies.base import MIN_DATASETS, Study
+from pfnviz.studies.base import MIN_DATASETS, Study, shared
 from pfnviz.truths import as_truth
 from pfnviz.truths.base import TruthModel
 
@@ -69,6 +71,18 @@ class OnLadder(Repeated):
             raise InputError("Give at least one size, such as 1000.")
         listed = [int(size) if isinstance(size, float) and size.is_integer() else size for size in listed]
         return sorted({whole_number("Each size", size, self.smallest_size, MAX_SIZE) for size in listed})
+
+    def so_far(self, done: Done) -> tuple[Self, Done] | None:
+        """The study on its smallest sizes, as far as they have enough data sets, and their `shared` results.
+
+        `done` is by (name, n). It is None until there are two such sizes, or all of them.
+        """
+        waiting = min((n for (_, n), arrays in done.items() if length(arrays) < MIN_DATASETS), default=np.inf)
+        sizes = tuple(n for n in self.ladder if n < waiting)
+        if len(sizes) < min(2, len(self.ladder)):
+            return None
+        ready = shared({cell: arrays for cell, arrays in done.items() if cell[1] in sizes}) or {}
+        return self if len(sizes) == len(self.ladder) else replace(self, sizes=sizes), ready
 
 
 @dataclass(frozen=True, kw_only=True)
