@@ -36,7 +36,7 @@ with main:
     n = controls.ladder("Rows that have arrived, n", "n", PosteriorPredictive.n, [*range(21), 30, 50, 100, 200, 500])
     mode = controls.choice("A click on a row", "click", "flip", {"flip": "flips its label", "remove": "removes it"})
     truth = pickers.truth(PosteriorPredictive.truth, more, max_d=1)
-    st.button("Undo all edits", on_click=lambda: address.clear("add", "flip", "remove"))
+    st.button("Undo all edits", on_click=address.holding(lambda: address.clear("add", "flip", "remove")))
 with more:
     row = controls.whole("Each row", -MOST_EDITS, 500)
     add = controls.several("Added rows, as x:y", "add", [], ["-2:1", "2:0"], pair, fewest=0, most=MOST_EDITS)

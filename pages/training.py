@@ -12,7 +12,8 @@ RUNS = 1_000_000
 
 main, more = blocks.begin()
 with main:
-    st.button("Train a new one", type="primary", on_click=lambda: address.write("run", str(secrets.randbelow(RUNS))))
+    reseed = address.holding(lambda: address.write("run", str(secrets.randbelow(RUNS))))
+    st.button("Train a new one", type="primary", on_click=reseed)
     prior = controls.choice("Prior", "prior", LiveTraining.prior, {name: name for name in SMALL_PRIORS})
     width = controls.ladder("Width", "width", LiveTraining.width, [4, 8, 16, 32, 64])
     layers = controls.ladder("Layers", "layers", LiveTraining.layers, [1, 2, 3, 4])

@@ -31,7 +31,23 @@ def _visit() -> _Visit:
     return st.session_state["visit"]
 
 
+def holding(callback: Callable[[], None]) -> Callable[[], None]:
+    """A control's callback, with what it writes kept until the page runs.
+
+    A live figure's redraw can be the first to see the control's new value. The page's own run then comes
+    with the old address, and without the callback.
+    """
+
+    def call() -> None:
+        callback()
+        st.session_state["held"] = {page(): st.query_params.to_dict()}
+
+    return call
+
+
 def open_page(page: str) -> None:
+    if (held := st.session_state.pop("held", {}).get(page)) not in (None, st.query_params.to_dict()):
+        st.query_params.from_dict(held)
     last = st.session_state.get("visit") or _Visit(page, {}, arrived=False)
     st.session_state["visit"] = _Visit(
         page, last.carried, arrived=page != last.page and not set(st.query_params) - {"present"}

@@ -19,7 +19,7 @@ def widget(
     key = f"{address.page()}/{name}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    draw(label, key=key, on_change=lambda: on_change(st.session_state[key]), **options)
+    draw(label, key=key, on_change=address.holding(lambda: on_change(st.session_state[key])), **options)
 
 
 def _writer(name: str, default: Any) -> Callable[[Any], None]:

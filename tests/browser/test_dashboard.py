@@ -3,12 +3,14 @@
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import pfnviz
 from pfnviz.tables.examples import example
@@ -185,3 +187,29 @@ def test_a_killed_server_keeps_what_it_had_finished(browser, tmp_path):
         with serving([sys.executable, "-m", "pfnviz"], tmp_path) as address, browser.new_page() as page:
             page.goto(f"{address}/windows?seed=77&datasets=10")
             expect(page.get_by_text(status, exact=True).first).to_be_visible()
+
+
+def test_a_move_is_kept_when_a_redraw_sees_it_first(page, url):
+    timers = []
+
+    def relay(socket):
+        server = socket.connect_to_server()
+
+        def forward(raw):
+            message = BackMsg.FromString(raw)
+            if (request := message.rerun_script).is_auto_rerun:
+                timers.append(request.fragment_id)
+            elif timers:
+                request.fragment_id, request.is_auto_rerun = timers[-1], True
+                server.send(message.SerializeToString())
+                time.sleep(0.3)
+            server.send(raw)
+
+        socket.on_message(forward)
+
+    page.route_web_socket(re.compile("stream"), relay)
+    page.goto(f"{url}/remedies?truth=sine(d=4)")
+    while not timers:
+        page.wait_for_timeout(100)
+    page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+    expect(page.get_by_text("stored", exact=True).first).to_be_visible(timeout=20_000)
