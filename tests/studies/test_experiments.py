@@ -213,3 +213,14 @@ def test_draws_do_not_depend_on_the_number_of_rows():
 def test_bad_settings_are_named(study, settings, message):
     with pytest.raises(pfnviz.InputError, match=message):
         pfnviz.run(study, **settings)
+
+
+@pytest.mark.parametrize(("name", "fewer"), [("sensitivity", {}), ("locality", {}), ("remedies", {"sweep": ()})])
+def test_before_the_large_sizes_arrive_it_shows_the_study_of_the_small_ones(name, fewer):
+    study = STUDIES.load(name)()
+    done, sizes = Run(study.plan(), Store.from_environment()).done, study.ladder[:2]
+    early = study.summarize({cell: arrays if cell[1] in (None, *sizes) else {} for cell, arrays in done.items()})
+    expected = pfnviz.run(name, sizes=sizes, **fewer)
+    assert early.findings == list(expected.findings)
+    assert early.table.equals(expected.table)
+    assert all(len(figure_data(draw(early))) for draw in figures_of(study).values())
