@@ -57,3 +57,5 @@ if __name__ == "__main__":
     ):
         time.sleep(HEAD_START)
         asyncio.run(session(url, psutil.Process().children()[0]))
+        done = [len(np.load(entry)["p1"]) for entry in Path(folder).glob("cache/results/*.npz")]
+        print(f"The long study got through {min(done)} to {max(done)} data sets, by size and predictor")

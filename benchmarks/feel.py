@@ -72,7 +72,12 @@ def measure(page: Any, url: str, trivial: str) -> dict[str, float]:
     usual, first = np.median([(first_figure(page, trivial), first_figure(page, url)) for _ in range(REPEATS)], axis=0)
     new, redraw = moves(page)
     ratios = {"first figure, ratio": first / usual, "redraw, ratio": redraw / usual_redraw}
-    return ratios | {"new study, s": new, "trivial first, s": usual, "trivial redraw, s": usual_redraw}
+    return ratios | {
+        "new study, ratio": new / usual_redraw,
+        "new study, s": new,
+        "trivial first, s": usual,
+        "trivial redraw, s": usual_redraw,
+    }
 
 
 def main() -> None:

@@ -6,13 +6,15 @@ import streamlit as st
 
 from pfnviz.studies.bias_variance import BiasVariance, Errors
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, live, pickers
+from pfnviz.ui import address, blocks, controls, live, pickers
 from pfnviz.ui.text import literal
 
 
 def draw(errors: Errors) -> None:
     name = specs[zoom]
-    fits, points = st.columns(2)
+    upper, lower = st.container(), st.container()
+    steps, curves = (lower, upper) if address.presenting() else (upper, lower)
+    fits, points = steps.columns(2)
     if errors.sizes(name):
         n = min(errors.sizes(name), key=lambda size: abs(size - zoom_n))
         with fits:
@@ -21,10 +23,10 @@ def draw(errors: Errors) -> None:
         with points:
             heading = "**2. Their error** at each test point"
             blocks.chart(errors, "points", heading, data=errors.by_point(name, n), predictor=name, n=n)
-    fewest, most = errors.table.datasets.min(), errors.table.datasets.max()
-    count = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
+    count = blocks.span(errors.table.datasets)
     heading = f"**3. Averaged over {test_points:,} test points,** from {count} data sets, with 95% bands"
-    blocks.chart(errors, "curves", heading, data=errors.table, height=330)
+    with curves:
+        blocks.chart(errors, "curves", heading, data=errors.table, height=330)
     blocks.findings(errors)
 
 

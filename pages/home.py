@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pfnviz.studies.bias_variance import BiasVariance, Errors
-from pfnviz.ui import blocks, live, site
+from pfnviz.ui import address, blocks, live, site
 from pfnviz.ui.sitemap import GROUPS
 
 
@@ -17,7 +17,7 @@ def draw(errors: Errors) -> None:
 
 
 st.title("Why does a network that never trains on your data learn from it?", anchor=False)
-st.markdown(
+(st.expander("The thesis") if address.presenting() else st.container()).markdown(
     "A prior-data fitted network (PFN) is trained once, on simulated tables, and then reads yours as its input. "
     "Nagler's thesis: more rows shrink its **variance**, because each row counts for less. Its **bias** can vanish "
     "only if it comes to ignore rows far from the query, and attention does not do that by itself."

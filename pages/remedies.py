@@ -1,8 +1,18 @@
 """Section 7: the remedies that the paper leaves open."""
 
-from pfnviz.studies.remedies import Remedies
+from pfnviz.studies.remedies import Remedies, Tried
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, pickers
+from pfnviz.ui import blocks, controls, live, pickers
+
+
+def draw(tried: Tried) -> None:
+    count = blocks.span(tried.errors.table.datasets)
+    heading = f"**Each remedy on {count} shared data sets,** at {test_points:,} test points, with 95% intervals"
+    blocks.chart(tried, "errors", heading)
+    heading = f"**The trade-off in k** at n = {tried.study.ladder[-1]:,}, from a few neighbours to all rows"
+    blocks.chart(tried, "sweep", heading)
+    blocks.findings(tried)
+
 
 main, more = blocks.begin()
 with main:
@@ -15,7 +25,7 @@ with more:
     test_points = controls.ladder("Test points", "test_points", Remedies.test_points, [10, 100, 500, 1000, 4000])
     seed = controls.seed()
 
-blocks.study(
+live.show(
     Remedies(
         predictor=predictor,
         truth=TRUTHS.spec(truth),
@@ -25,8 +35,7 @@ blocks.study(
         test_points=test_points,
         seed=seed,
     ),
-    errors=f"**Each remedy on the same {datasets:,} data sets,** at {test_points:,} test points, with 95% intervals",
-    sweep="**The trade-off in k** at the largest n, from a few neighbours to all rows",
+    draw,
 )
 blocks.statement(
     "Section 7: open questions",

@@ -71,12 +71,14 @@ def run(study: str, /, *, workers: int = 1, scheduler: str | None = None, **sett
     return complete(STUDIES.create(study, **settings), executor=Executor(workers, scheduler))
 
 
-def evaluate(table: Any, target: str | None = None, *, workers: int = 1, **settings: Any) -> Result:
+def evaluate(
+    table: Any, target: str | None = None, *, workers: int = 1, scheduler: str | None = None, **settings: Any
+) -> Result:
     """Does localization help on this table? It is a path, a DataFrame, or what `read_table` returned.
 
     The `settings` are network, split, by, drop, sizes, test_rows and seed. Nothing about the table is stored.
     """
-    return run("evaluation", table=table, target=target, workers=workers, **settings)
+    return run("evaluation", table=table, target=target, workers=workers, scheduler=scheduler, **settings)
 
 
 def bias_variance(

@@ -14,6 +14,8 @@ jobs:
         run: docker compose up --build --wait --wait-timeout 180
       - name: It answers on loopback
         run: curl --fail --silent http://127.0.0.1:8501/figure-1 > /dev/null
+      - name: Every page runs
+        run: timeout 180 sh -c 'until docker compose logs | grep "Every page is ready"; do sleep 3; done'
       - name: It is not root, and its torch is for the CPU
         run: docker compose exec -T pfnviz python -c "import os, torch; assert os.getuid() and not torch.version.cuda"
       - name: It computes, and stores in its volume

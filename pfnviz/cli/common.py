@@ -33,10 +33,11 @@ def add_device(parser: argparse.ArgumentParser) -> None:
 
 
 def use_device(arguments: argparse.Namespace) -> None:
+    from pfnviz.engine import device
     from pfnviz.networks import devices
 
     if arguments.device:
-        os.environ[devices.DEVICE] = arguments.device
+        os.environ[device.VARIABLE] = arguments.device
     if not getattr(arguments, "scheduler", None):  # a cluster's GPUs are not here
         devices.chosen()
 

@@ -36,9 +36,9 @@ def measured(figure: go.Figure, errors: Errors, quantity: str, col: int) -> None
         if errors.sizes(name)[-1:] == sizes[-1:] and (fit := errors.slope(name, quantity)):
             labels.append((np.log10(rows.value.iloc[-1]), f"{fit.value:z.2f} ± {fit.margin:.2f}", style))
     marks.pretraining_range(figure, sizes, errors.study.models.values(), col)
-    marks.size_axis(figure, sizes, room=max(1.5, (sizes[-1] / sizes[0]) ** 0.25), col=col)
+    marks.size_axis(figure, sizes, room=max(1.5, (sizes[-1] / sizes[0]) ** 0.36), col=col)
     marks.log_axis(figure, *_RANGE, col)
-    _label_slopes(figure, labels, sizes[-1], col)
+    _label_slopes(figure, labels, col)
 
 
 def curves(errors: Errors) -> go.Figure:
@@ -49,16 +49,16 @@ def curves(errors: Errors) -> go.Figure:
     return figure
 
 
-def _label_slopes(figure: go.Figure, labels: list[tuple[float, str, Style]], n: int, col: int) -> None:
-    """Each slope beside the end of its curve, nudged apart."""
+def _label_slopes(figure: go.Figure, labels: list[tuple[float, str, Style]], col: int) -> None:
+    """Each slope at the height of its curve's end, nudged apart. They end at the panel's edge, so no digit is cut."""
     xaxis, yaxis = marks.axes(col).values()
-    place: dict[str, Any] = {"xref": xaxis, "yref": yaxis, "xanchor": "left", "xshift": 8}
+    place: dict[str, Any] = {"xref": f"{xaxis} domain", "yref": yaxis, "xanchor": "right"}
     height, gap = -np.inf, _LABEL_GAP * np.ptp(figure.layout[yaxis.replace("y", "yaxis")].range)
     for wanted, text, style in sorted(labels, key=lambda label: label[0]):
         height = max(wanted, height + gap)
-        marks.note(figure, text, np.log10(n), height, font={"color": style.colour, "size": 13}, **place)
+        marks.note(figure, text, 1, height, font={"color": style.colour, "size": 13}, **place)
     if labels:
-        marks.note(figure, "slope", np.log10(n), height + gap, **place)
+        marks.note(figure, "slope", 1, height + gap, **place)
 
 
 def _draw_theory(figure: go.Figure, errors: Errors) -> None:

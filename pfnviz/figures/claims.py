@@ -20,6 +20,7 @@ def overview(verdicts: Verdicts) -> go.Figure:
             figure, places, [height] * len(rows), Style(verdict, *look), size=15, hovertext=texts, hoverinfo="text"
         )
     figure.update_xaxes(tickvals=np.arange(len(names)), ticktext=names, tickangle=-35, range=[-0.6, len(names) - 0.4])
+    figure.update_xaxes(ticklabeloverflow="allow").update_layout(margin_l=110)
     return figure.update_yaxes(tickvals=[0, 1, 2], ticktext=VERDICTS, range=[2.5, -0.5]).update_layout(showlegend=False)
 
 

@@ -9,7 +9,7 @@ from pfnviz.figures.theme import Style
 from pfnviz.studies.coherence import CHECKS, LOSSES, Checked
 
 _SHOWN = 12  # data sets
-_UNITS = ("standard deviation, in nats", "root mean square", "root mean square")
+_UNITS = ("SD, in nats", "root mean square", "root mean square")
 
 
 def _bars(figure: go.Figure, x: list[float], rows: pd.DataFrame, style: Style, col: int = 1) -> None:
@@ -23,7 +23,7 @@ def _offsets(count: int) -> np.ndarray:
 
 def checks(checked: Checked) -> go.Figure:
     figure, table, styles = (
-        theme.panels(*CHECKS.values(), height=320),
+        theme.panels(*CHECKS.values(), height=320, gap=0.11),
         checked.table,
         theme.styles(checked.study, marked=True),
     )

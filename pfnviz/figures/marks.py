@@ -65,9 +65,9 @@ def curve(
     For a `log` axis, an estimate whose interval reaches zero becomes an upper bound.
     """
     x, (value, low, high) = np.asarray(x), rows[["value", "low", "high"]].to_numpy(float).T
-    clear = low > (0 if log else -np.inf)
+    clear = np.fmin(low, value) > (0 if log else -np.inf)
     for run in np.split(np.arange(len(x)), np.flatnonzero(np.diff(clear)) + 1):
-        if bands and len(run) > 1 and clear[run[0]]:
+        if bands and len(run) > 1 and clear[run[0]] and not np.isnan(low[run]).any():
             band(figure, x[run], low[run], high[run], style, col)
     banded = bands & (np.r_[False, clear[:-1]] | np.r_[clear[1:], False])  # a lone point is too narrow for one
     alone = np.where(clear & ~banded, 1, np.nan)

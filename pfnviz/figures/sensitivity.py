@@ -21,16 +21,10 @@ def sensitivity(outcome: Sensitivities) -> go.Figure:
             fitted = law.constant.value * n**-law.alpha.value
             for col, values in enumerate((fitted, law.band(n)), start=1):
                 marks.line(figure, n, values, replace(style, dash="dot"), col, width=2, meta="theory")
-            place: dict[str, Any] = {
-                "xref": "x",
-                "yref": "y",
-                "xanchor": "left",
-                "xshift": 6,
-                "font": {"color": style.colour},
-            }
-            marks.note(figure, f"α = {law.alpha.value:z.2f}", np.log10(n[-1]), np.log10(fitted[-1]), **place)
+            place: dict[str, Any] = {"xref": "x domain", "yref": "y", "font": {"color": style.colour}}
+            marks.note(figure, f"α = {law.alpha.value:z.2f}", 1, np.log10(fitted[-1]), xanchor="right", **place)
     marks.theory(figure, [np.nan], [np.nan], "Fitted power law, and the band that it gives")
-    marks.size_axis(figure, study.ladder, col=1, room=(n[-1] / n[0]) ** 0.2)
+    marks.size_axis(figure, study.ladder, col=1, room=(n[-1] / n[0]) ** 0.28)
     marks.size_axis(figure, study.ladder, col=2)
     marks.log_axis(figure, 1e-3, 2, 1)
     marks.log_axis(figure, 0.01, 100, 2)

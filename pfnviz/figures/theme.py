@@ -25,7 +25,7 @@ PROBABILITY_SCALE = [[0, "#5e3c99"], [0.25, "#b2abd2"], [0.5, "#f2f0ee"], [0.75,
 _COLOURS = {
     "pfn": BLUE, "window": PURPLE, "knn": OLIVE, "constant": GREY, "attention": PINK, "small_pfn": SKY,
     "ppd": RED, "tree": ROSE, "ensemble": TEAL, "tabpfn": PURPLE, "local_pfn": PURPLE, "sharpened_pfn": ORANGE,
-    "averaged": RED, "bagged": SKY,
+    "averaged": RED, "bagged": PINK,
 }  # fmt: skip
 _VARIANT_COLOURS = {  # by a word in the spec
     "growing": ROSE, "shrinking": TEAL, "short": OLIVE, "narrow": PINK, "ppd(histogram": ORANGE, "ppd(logistic": PINK,
@@ -114,7 +114,8 @@ def panels(*titles: str, height: int = 400, gap: float = 0.08, **options: Any) -
 def enlarged(figure: go.Figure) -> go.Figure:
     """Type for the back of a lecture hall."""
     figure.update_layout(font_size=17, legend_font_size=17, height=round(1.15 * figure.layout.height))
-    figure.update_layout(margin_t=figure.layout.margin.t + 6).update_annotations(font_size=17)
+    figure.update_layout(margin_t=figure.layout.margin.t + 6)
+    figure.for_each_annotation(lambda note: note.update(font_size=(note.font.size or 13) + 2))
     for update in (figure.update_xaxes, figure.update_yaxes):
         update(tickfont_size=16, title_font_size=18)
     return figure

@@ -1,19 +1,18 @@
-"""Where networks predict. The choice is in the environment, so that worker processes inherit it."""
+"""Where networks predict."""
 
-import os
-
-from pfnviz.engine.executors import DEVICE
+from pfnviz.engine import device
 from pfnviz.errors import InputError, one_of
 
 DEVICES = ("cpu", "cuda", "auto")
 
 
 def chosen() -> str:
-    wanted = one_of(DEVICE, os.environ.get(DEVICE) or "cpu", DEVICES)
+    wanted = one_of(device.VARIABLE, device.wanted(), DEVICES)
     if wanted == "cpu":
         return wanted
     import torch
 
     if wanted == "cuda" and not torch.cuda.is_available():
-        raise InputError("The device is cuda, and torch finds no GPU here. Use cpu or auto, or a CUDA build of torch.")
+        where = "on a worker" if device.SENT.get() else "here"
+        raise InputError(f"The device is cuda, and torch finds no GPU {where}. Use cpu or auto, or torch's CUDA build.")
     return "cuda" if torch.cuda.is_available() else "cpu"

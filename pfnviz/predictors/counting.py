@@ -17,6 +17,7 @@ from pfnviz.predictors.base import Context, Predictor
 
 Rough = NDArray[np.float32]
 _BLOCK_ENTRIES = 500_000
+_LARGEST = 1e15  # of a feature whose squares float32 can add up
 
 
 class Counting(Predictor):
@@ -26,11 +27,11 @@ class Counting(Predictor):
 
     def p1_by_size(self, context: Context, points: Floats, sizes: Sequence[int]) -> Floats:
         """P(Y=1) [sizes, B, m], from the first n rows for each n of `sizes`. Those rise from at least 1."""
-        p1 = np.empty((len(sizes), len(context.x), len(points)))
+        p1 = np.full((len(sizes), len(context.x), len(points)), np.nan)
         for sets in blocks(len(context.x), len(points) * context.n, _BLOCK_ENTRIES):
             part = _pick(context, sets)
             for near in blocks(len(points), context.n, _BLOCK_ENTRIES):
-                with np.errstate(over="ignore", invalid="ignore"):
+                if max(np.abs(part.x).max(), np.abs(points[near]).max()) < _LARGEST:
                     p1[:, sets, near] = self.count(part, points[near], sizes, _squares(part.x, points[near]))
         for size, index in np.argwhere(np.isnan(p1).any(-1)):
             doubtful, rows = np.isnan(p1[size, index]), _pick(context, slice(index, index + 1)).cut(slice(sizes[size]))

@@ -19,6 +19,7 @@ from pfnviz.engine.seeds import stream
 
 LEVEL = 0.95
 _RESAMPLES = 400
+_FEWEST_RESAMPLED = 25  # data sets; on fewer, a quantile's percentile interval covers far less than it claims
 _ROUNDING = 1e-7  # predictions are stored in float32, whose rounding is no bias
 
 
@@ -32,7 +33,8 @@ class Interval(NamedTuple):
 
     def __format__(self, style: str) -> str:
         value, low, high = (format(round(number, 12), f"z{style}") for number in (self.value, self.low, self.high))
-        return f"{value} (95% interval {low} to {high})"
+        interval = "too few data sets for an interval" if np.isnan(self.low) else f"95% interval {low} to {high}"
+        return f"{value} ({interval})"
 
 
 @dataclass(frozen=True)
@@ -127,8 +129,10 @@ def ratio(top: Estimate, bottom: Estimate) -> Estimate | None:
 
 
 def bootstrap(statistics: Callable[[Floats], ArrayLike], values: Floats, seed: int) -> list[Interval]:
-    """Percentile intervals for each of `statistics(values)`, resampling the first axis of `values`."""
+    """Percentile intervals for each of `statistics(values)`, resampling the first axis; NaN if that is short."""
     rng, whole = stream(seed, "bootstrap"), np.ravel(statistics(values))
+    if len(values) < _FEWEST_RESAMPLED:
+        return [Interval(float(value), np.nan, np.nan, np.nan) for value in whole]
     resampled = np.array([np.ravel(statistics(rng.choice(values, len(values)))) for _ in range(_RESAMPLES)])
     low, high = np.quantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
     return [Interval(*map(float, row)) for row in zip(whole, resampled.std(0, ddof=1), low, high, strict=True)]

@@ -168,8 +168,10 @@ class Sensitivities(Outcome):
         sentences = []
         for name in self.study.models:
             if law := self.laws.get(name):
-                meaning = "so the band shrinks" if law.alpha.low > 0.5 else "so the band does not clearly shrink"
-                text = f"α is {law.alpha:.2f} and L is {law.constant:.2g}, {meaning}."
+                meaning = "shrinks" if law.alpha.low > 0.5 else "does not clearly shrink"
+                text = f"α is {law.alpha:.2f} and L is {law.constant.value:.2g}."
+                if np.isfinite(law.alpha.low):
+                    text = f"α is {law.alpha:.2f} and L is {law.constant:.2g}, so the band {meaning}."
                 text += f" The measured spread reaches {law.band_use.value:.2f} of the band."
             else:
                 text = "on many data sets no tried row moves it, so no exponent is fitted."

@@ -38,6 +38,11 @@ def study(settings: Study, **headings: str) -> None:
     live.show(settings, draw)
 
 
+def span(counts: pd.Series) -> str:
+    """The numbers of data sets behind a figure's points, which differ while it is partial."""
+    return " to ".join(f"{count:,}" for count in sorted({counts.min(), counts.max()}))
+
+
 def formula(latex: str) -> str:
     return f"$$\n{latex}\n$$"
 

@@ -11,7 +11,7 @@ from pfnviz.ui import address, controls, live
 from pfnviz.ui.sitemap import ENTRIES, GROUPS, HOME
 from pfnviz.ui.text import literal
 
-_LARGE_TYPE = "<style>html { font-size: 20px }</style>"
+_LARGE_TYPE = "<style>html { font-size: 20px } .stMainBlockContainer { padding-inline: 1.5rem }</style>"
 
 
 @contextmanager
@@ -42,9 +42,8 @@ def show(folder: Path) -> None:
     with explaining(), live.watching():
         page.run()
         address.report_unknown()
-    if page.url_path or address.presenting():  # the home page has no sidebar
-        with st.sidebar:
-            controls.widget(st.toggle, "Presentation", "present", address.presenting(), address.present)
+    with st.sidebar if page.url_path else st.container():  # the home page has no sidebar
+        controls.widget(st.toggle, "Presentation", "present", address.presenting(), address.present)
     for problem in address.problems():
         notices.warning(literal(problem))
 

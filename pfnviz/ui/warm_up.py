@@ -42,12 +42,11 @@ async def _visit_every_page() -> None:
     host, port, path = (st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath"))
     try:
         async with browser(_LOOPBACK.get(host, host), port, path) as connection:
-            for page in ENTRIES:
-                await view(connection, page)
+            broken = [page for page in ENTRIES if "exception" in await view(connection, page)]
     except (OSError, WebSocketException) as error:
         logging.getLogger(__name__).warning("Each page will be slow on its first visit: %s", error)
     else:
-        print("  Every page is ready.", flush=True)
+        print(f"  These pages failed: {', '.join(broken)}." if broken else "  Every page is ready.", flush=True)
 
 
 @asynccontextmanager

@@ -16,6 +16,7 @@ import pfnviz
 from pfnviz.tables.examples import example
 from pfnviz.ui.sitemap import ENTRIES
 from tests.browser.harness import chromium, nginx, serving, wait_for_figures
+from tests.pages.test_teaching import LINKS
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.xdist_group("browser")  # one wheel, one server
@@ -213,3 +214,16 @@ def test_a_move_is_kept_when_a_redraw_sees_it_first(page, url):
         page.wait_for_timeout(100)
     page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
     expect(page.get_by_text("stored", exact=True).first).to_be_visible(timeout=20_000)
+
+
+def test_no_label_is_cut_off_in_the_lecture(page, url):
+    cut = """[...document.querySelectorAll('.annotation-text, .xtick text')].filter(label => {
+        const own = label.getBoundingClientRect(), plot = label.closest('.main-svg').getBoundingClientRect();
+        return own.width && (own.left < plot.left - 1 || own.right > plot.right + 1);
+    }).map(label => label.textContent)"""
+    found = {}
+    for link in LINKS:
+        page.goto(link.replace("http://127.0.0.1:8501", url))
+        wait_for_figures(page)
+        found[link] = page.evaluate(cut)
+    assert not {link: labels for link, labels in found.items() if labels}

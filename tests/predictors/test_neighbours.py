@@ -123,7 +123,7 @@ def test_blocks_change_nothing(monkeypatch):
     seed=st.integers(0, 999),
     sizes=st.sets(st.integers(1, 300), min_size=1, max_size=4),
     on_grid=st.booleans(),
-    offset=st.sampled_from([0, 30, 1e4, 1e25]),
+    offset=st.sampled_from([0, 30, 1e4, 1e14, 1e19, 1e25]),
 )
 def test_a_whole_ladder_gives_each_sizes_own_answers(spec, seed, sizes, on_grid, offset):
     """A grid has ties and rows on a window's edge, and an offset leaves float32 too few digits."""

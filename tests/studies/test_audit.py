@@ -47,7 +47,7 @@ def label_mean(x, y, query):
     ids=["one neighbour", "growing k", "recent rows", "logistic"],
 )
 def test_it_tells_predictors_apart(model, expected):
-    result = pfnviz.audit(model, truths="sine(d=2)", sizes=[64, 256, 1024], datasets=12)
+    result = pfnviz.audit(model, truths="sine(d=2)", sizes=[64, 256, 1024], datasets=25)
     assert expected.items() <= dict(result.table[["property", "verdict"]].values).items()
 
 

@@ -224,3 +224,14 @@ def test_before_the_large_sizes_arrive_it_shows_the_study_of_the_small_ones(name
     assert early.findings == list(expected.findings)
     assert early.table.equals(expected.table)
     assert all(len(figure_data(draw(early))) for draw in figures_of(study).values())
+
+
+@pytest.mark.parametrize("name", ["sensitivity", "size_prior"])
+def test_a_bootstrap_on_a_few_data_sets_gives_no_interval(name):
+    few, enough = (pfnviz.run(name, datasets=count) for count in (24, 25))
+    assert few.table.value.notna().all()
+    assert few.table[["se", "low", "high"]].isna().all(axis=None)
+    assert "too few data sets" in few.findings[0]
+    assert "shrinks" not in few.findings[0]
+    assert len(figure_data(few.figure()))
+    assert enough.table.notna().all(axis=None)
