@@ -213,7 +213,7 @@ def test_a_move_is_kept_when_a_redraw_sees_it_first(page, url):
     while not timers:
         page.wait_for_timeout(100)
     page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
-    expect(page.get_by_text("stored", exact=True).first).to_be_visible(timeout=20_000)
+    expect(page.get_by_text("stored", exact=True).first).to_be_visible()
 
 
 def test_no_label_is_cut_off_in_the_lecture(page, url):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -99,7 +100,13 @@ def test_a_worker_names_a_missing_module_and_forgets_the_device(cluster, tmp_pat
 
 def test_it_says_that_it_waits_for_workers_and_that_the_scheduler_is_lost(capsys):
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as scheduler:
-        threading.Timer(4, scheduler.close).start()
+
+        def close_once_asked():
+            while not scheduler.scheduler.tasks:
+                time.sleep(0.1)
+            scheduler.close()
+
+        threading.Thread(target=close_once_asked, daemon=True).start()
         with pytest.raises(pfnviz.InputError, match="goes on from what is stored"):
             pfnviz.bias_variance("knn", sizes=9, scheduler=scheduler.scheduler_address)
     assert "Waiting for a worker" in capsys.readouterr().err

@@ -33,9 +33,9 @@ def test_only_new_indices_and_tasks_are_computed(store):
     assert list(fewer.done["a"]["value"]) == [0, 1]
 
 
-def test_tasks_advance_side_by_side(store):
-    Run({"a": Work(Squares(), 3), "b": Work(Squares(10), 3)}, store).finish()
-    assert [index for _, index in CALLS] == [0, 0, 1, 1, 2, 2]
+def test_tasks_advance_side_by_side_once_each_has_enough_for_an_estimate(store):
+    Run({"a": Work(Squares(), 6), "b": Work(Squares(10), 6)}, store).finish()
+    assert [index for _, index in CALLS] == [0, 1, 2, 0, 1, 2, 3, 3, 4, 4, 5, 5]
 
 
 def test_a_failure_keeps_what_came_before_it(store):
