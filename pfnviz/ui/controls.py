@@ -1,5 +1,6 @@
 """Widgets whose values live in the page's address. `name` is the parameter there."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -19,6 +20,12 @@ def widget(
     key = f"{address.page()}/{name}"
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    # Streamlit sends a set value once. A slow browser that mounts the widget after the next run takes its default.
+    takes = inspect.signature(draw).parameters
+    if "index" in takes:
+        options["index"] = list(options["options"]).index(value)
+    else:
+        options["default" if "default" in takes else "value"] = value
     draw(label, key=key, on_change=address.holding(lambda: on_change(st.session_state[key])), **options)
 
 

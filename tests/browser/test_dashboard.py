@@ -121,6 +121,7 @@ def test_clicks_add_and_flip_points(page, url):
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1")
     expect(page.get_by_text("Given 1 row")).to_be_visible()
     expect(page.locator(".legendtext", has_text="Edited rows")).to_be_visible()
+    wait_for_figures(page)  # a figure that is being redrawn takes no click
     click(page, page.locator(".scatterlayer .point").last)  # the new row
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1&flip=-1")
 

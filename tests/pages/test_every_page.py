@@ -4,6 +4,7 @@ import os
 import shlex
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
 
 from pfnviz.cli import main
@@ -114,3 +115,12 @@ def test_the_command_for_a_study_computes_the_same_work(address, no_work, monkey
         assert main(shlex.split(snippets.command(study))[1:]) == 0
         keys = (Run(each.plan(), Store.from_environment())._keys for each in (study, type(study)(**asked[-1])))
         assert next(keys) == next(keys)
+
+
+def test_a_control_that_mounts_late_still_shows_the_links_value(no_work):
+    app = visit("figure-1", truth="rings(d=3, frequency=2, features=bounded)", seed=7, sizes="50,100").run()
+    protos = {kind: getattr(app, kind)[0].proto for kind in ("selectbox", "select_slider", "radio", "multiselect")}
+    assert not any(proto.set_value for proto in protos.values())
+    shown = {kind: np.take(proto.options, proto.default).tolist() for kind, proto in protos.items()}
+    assert shown == {"selectbox": "rings", "select_slider": ["3"], "radio": "bounded", "multiselect": ["50", "100"]}
+    assert (app.number_input(key="figure-1/seed").proto.default, *app.slider[0].proto.default) == (7, 2)
