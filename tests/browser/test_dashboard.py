@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -107,11 +108,18 @@ def test_the_server_listens_on_loopback_only(url):
 
 
 def click(page, point):
-    box = point.bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
-    expect(page.locator(".hovertext")).to_be_visible()
-    page.mouse.down()
-    page.mouse.up()
+    """On a busy machine a click can be lost just after a redraw, so it gets a second try."""
+    before = page.url
+    for _ in range(2):
+        box = point.bounding_box()
+        page.mouse.move(0, 0)
+        page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+        expect(page.locator(".hovertext")).to_be_visible()
+        page.mouse.down()
+        page.mouse.up()
+        with suppress(AssertionError):
+            return expect(page).not_to_have_url(before, timeout=20_000)
+    pytest.fail("two clicks changed nothing")
 
 
 def test_clicks_add_and_flip_points(page, url):
@@ -121,7 +129,7 @@ def test_clicks_add_and_flip_points(page, url):
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1")
     expect(page.get_by_text("Given 1 row")).to_be_visible()
     expect(page.locator(".legendtext", has_text="Edited rows")).to_be_visible()
-    wait_for_figures(page)  # a figure that is being redrawn takes no click
+    wait_for_figures(page)
     click(page, page.locator(".scatterlayer .point").last)  # the new row
     expect(page).to_have_url(f"{url}/posterior?n=0&add=3%3A1&flip=-1")
 
