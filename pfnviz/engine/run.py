@@ -138,7 +138,8 @@ class Run:
             bundle = _Bundle([self.plan[name].task for name in names])
             cost = bundle.seconds(stop)
             for part in bundle.chunks(start, stop):
-                ranked.append(((part.start / stop * (part.start >= _FIRST_INDICES), cost), (names, bundle, part)))
+                share = part.start / stop if part.start >= _FIRST_INDICES else 0.0
+                ranked.append(((share, cost), (names, bundle, part)))
         return [chunk for _, chunk in sorted(ranked, key=lambda item: item[0])]
 
     def _save(self, names: set[Hashable]) -> None:

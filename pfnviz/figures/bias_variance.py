@@ -51,14 +51,14 @@ def curves(errors: Errors) -> go.Figure:
 
 def _label_slopes(figure: go.Figure, labels: list[tuple[float, str, Style]], col: int) -> None:
     """Each slope at the height of its curve's end, nudged apart. They end at the panel's edge, so no digit is cut."""
-    xaxis, yaxis = marks.axes(col).values()
-    place: dict[str, Any] = {"xref": f"{xaxis} domain", "yref": yaxis, "xanchor": "right"}
+    _, yaxis = marks.axes(col).values()
+    place: dict[str, Any] = {"yref": yaxis, "xanchor": "right"}
     height, gap = -np.inf, _LABEL_GAP * np.ptp(figure.layout[yaxis.replace("y", "yaxis")].range)
     for wanted, text, style in sorted(labels, key=lambda label: label[0]):
         height = max(wanted, height + gap)
-        marks.note(figure, text, 1, height, font={"color": style.colour, "size": 13}, **place)
+        marks.note(figure, text, 1, height, col, font={"color": style.colour, "size": 13}, **place)
     if labels:
-        marks.note(figure, "slope", 1, height + gap, **place)
+        marks.note(figure, "slope", 1, height + gap, col, **place)
 
 
 def _draw_theory(figure: go.Figure, errors: Errors) -> None:

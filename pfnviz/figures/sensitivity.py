@@ -21,8 +21,8 @@ def sensitivity(outcome: Sensitivities) -> go.Figure:
             fitted = law.constant.value * n**-law.alpha.value
             for col, values in enumerate((fitted, law.band(n)), start=1):
                 marks.line(figure, n, values, replace(style, dash="dot"), col, width=2, meta="theory")
-            place: dict[str, Any] = {"xref": "x domain", "yref": "y", "font": {"color": style.colour}}
-            marks.note(figure, f"α = {law.alpha.value:z.2f}", 1, np.log10(fitted[-1]), xanchor="right", **place)
+            place: dict[str, Any] = {"yref": "y", "xanchor": "right", "font": {"color": style.colour}}
+            marks.note(figure, f"α = {law.alpha.value:z.2f}", 1, np.log10(fitted[-1]), **place)
     marks.theory(figure, [np.nan], [np.nan], "Fitted power law, and the band that it gives")
     marks.size_axis(figure, study.ladder, col=1, room=(n[-1] / n[0]) ** 0.28)
     marks.size_axis(figure, study.ladder, col=2)

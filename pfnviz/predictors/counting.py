@@ -30,8 +30,10 @@ class Counting(Predictor):
         p1 = np.full((len(sizes), len(context.x), len(points)), np.nan)
         for sets in blocks(len(context.x), len(points) * context.n, _BLOCK_ENTRIES):
             part = _pick(context, sets)
+            if np.abs(part.x).max() >= _LARGEST:
+                continue
             for near in blocks(len(points), context.n, _BLOCK_ENTRIES):
-                if max(np.abs(part.x).max(), np.abs(points[near]).max()) < _LARGEST:
+                if np.abs(points[near]).max() < _LARGEST:
                     p1[:, sets, near] = self.count(part, points[near], sizes, _squares(part.x, points[near]))
         for size, index in np.argwhere(np.isnan(p1).any(-1)):
             doubtful, rows = np.isnan(p1[size, index]), _pick(context, slice(index, index + 1)).cut(slice(sizes[size]))

@@ -168,10 +168,11 @@ class Sensitivities(Outcome):
         sentences = []
         for name in self.study.models:
             if law := self.laws.get(name):
-                meaning = "shrinks" if law.alpha.low > 0.5 else "does not clearly shrink"
-                text = f"α is {law.alpha:.2f} and L is {law.constant.value:.2g}."
                 if np.isfinite(law.alpha.low):
+                    meaning = "shrinks" if law.alpha.low > 0.5 else "does not clearly shrink"
                     text = f"α is {law.alpha:.2f} and L is {law.constant:.2g}, so the band {meaning}."
+                else:
+                    text = f"α is {law.alpha:.2f} and L is {law.constant.value:.2g}."
                 text += f" The measured spread reaches {law.band_use.value:.2f} of the band."
             else:
                 text = "on many data sets no tried row moves it, so no exponent is fitted."
