@@ -116,6 +116,15 @@ class TruthModel(ABC):
         """Return the labels [...] at x [..., d] that these uniform random numbers [...] give."""
         return (uniforms < self.p1(x)).astype(np.int64)
 
+    def draw_test_features(self, rng: np.random.Generator, count: int) -> Floats:
+        """Draw the features [count, d] of test points. A truth on a table's rows keeps some rows for this alone."""
+        return self.draw_features(rng, count)
+
     def test_points(self, seed: int, count: int) -> Floats:
-        """Draw features [count, d] that are independent of every data set."""
-        return self.draw_features(stream(seed, "test points"), count)
+        """Draw features [count, d] that are independent of every data set, for all data sets to share."""
+        return self.draw_test_features(stream(seed, "test points"), count)
+
+    def fresh_points(self, seed: int, groups: Iterable[int], count: int) -> Floats:
+        """Draw other test points for each of these G groups of data sets, as [G, count, d]."""
+        streams = [stream(seed, "fresh test points", group) for group in groups]
+        return np.stack([self.draw_test_features(rng, count) for rng in streams])
