@@ -83,6 +83,9 @@ class Truth(TruthModel):
     def draw_features(self, rng: np.random.Generator, n: int) -> Floats:
         return self.features.draw(rng, n) if self.has_own_features else super().draw_features(rng, n)
 
+    def draw_test_features(self, rng: np.random.Generator, count: int) -> Floats:
+        return self.features.draw_test(rng, count) if self.has_own_features else super().draw_features(rng, count)
+
     def index(self, x: Floats) -> Floats:
         """Return the function's P(Y=1 | x) [...] for x [..., d]."""
         return self._probabilities(x)[..., 1]

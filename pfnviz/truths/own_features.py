@@ -31,6 +31,9 @@ class Rows:
     def draw(self, rng: np.random.Generator, n: int) -> Floats:
         return self.rows[(rng.random(n) * len(self.rows)).astype(int)]
 
+    def draw_test(self, rng: np.random.Generator, n: int) -> Floats:
+        return self.draw(rng, n)
+
 
 @dataclass(frozen=True, repr=False)
 class Sampler:
@@ -53,6 +56,10 @@ class Sampler:
         while (drawn := sum(map(len, blocks))) < n:
             blocks.append(self._block(rng, drawn))
         return np.concatenate(blocks)[:n]
+
+    def draw_test(self, rng: np.random.Generator, n: int) -> Floats:
+        """Test points are drawn like any other rows."""
+        return self.draw(rng, n)
 
     def _block(self, rng: np.random.Generator, n: int) -> Floats:
         try:
