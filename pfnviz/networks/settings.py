@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from pfnviz.errors import InputError, whole_number
 
+CLIP = 6.0  # features are cut off here: in standard deviations of the context, or in their own units if `absolute`
+
 
 @dataclass(frozen=True)
 class Architecture:

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pfnviz.networks.settings import Architecture
+from pfnviz.networks.settings import CLIP, Architecture
 
-_CLIP = 6.0  # in standard deviations of the context
+
 _LEAST_SPREAD = 1e-6
 _INITIAL_SIMILARITY = 1.5  # the factor on the first weights of queries and keys
 
@@ -28,7 +28,7 @@ def standardize(x: Tensor, query: Tensor) -> Tensor:
     rows = (torch.cat([x, query], dim=1) - low) / extent
     spread, mean = torch.std_mean(rows[:, : x.shape[1]], dim=1, keepdim=True, correction=0)
     standardized = (rows - mean) / spread.clamp_min(_LEAST_SPREAD)
-    return standardized.clamp(-_CLIP, _CLIP)
+    return standardized.clamp(-CLIP, CLIP)
 
 
 class Embedding(nn.Module):
@@ -150,7 +150,7 @@ class Transformer(nn.Module):
     def _tokens(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
         """The first tokens [B, t, width]: the anchor if there is one, then the rows, and then the queries."""
         if self.architecture.absolute:
-            rows = torch.cat([x, query], dim=1).clamp(-_CLIP, _CLIP)
+            rows = torch.cat([x, query], dim=1).clamp(-CLIP, CLIP)
         else:
             rows = standardize(x, query)
         rows = rows.to(self.head.weight)  # the network's device and precision
