@@ -75,6 +75,9 @@ lesson.source(
         r"G_n = -\mathcal G(1), \quad T_n = -\mathcal T(1), \quad C_n = \mathcal T(-1), \quad "
         r"W_n = -\mathcal T(1) + \mathcal T''(0)."
     ),
+    r"Here the posterior is integrated, so $C_n$ is the exact leave-one-out loss. With a sampler's draws in its place, "
+    r"$\mathcal T(-1)$ is a noisy estimate. `pfnviz.observables` calls that `loo_unsmoothed`, and its `loo` smooths "
+    "the largest terms.",
     r"The first figure divides by $-\alpha$, so that the losses are heights. The **basic theorem** says that if the "
     "third derivatives vanish faster than $1/n$, so does the error of the expansions to second order.",
 )

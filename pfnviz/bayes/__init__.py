@@ -6,7 +6,8 @@
 - `quadrature` integrates over the posterior, and `expectation` over the truth.
 - `landscape` finds the optimal parameters. `diagnosis` judges the post's four definitions, from the evidence
   of `curvature` and `variance_ratio`.
-- `recipe` computes the observables of a family. `draws` computes them from a sampler's draws, checked by `pareto`.
+- `recipe` computes the observables of a family. `draws` computes them from a sampler's draws, with
+  the smoothed weights of `leave_one_out`.
 """
 
 from pfnviz.bayes.family import Family

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from pfnviz.arrays import Floats
+from pfnviz.bayes.leave_one_out import FEWEST_DRAWS, largest_reliable_shape, smoothed, unsmoothed
 from pfnviz.bayes.named_draws import in_order
-from pfnviz.bayes.pareto import FEWEST_DRAWS, largest_reliable_shape, pareto_shape
 from pfnviz.errors import InputError, ReliabilityWarning
 
 _LARGEST_VARIANCE = 0.4  # of one row's log likelihood, beyond which WAIC's expansion fails (Vehtari et al., 2017)
@@ -40,6 +40,8 @@ class Observables:
     elpd_loo_se: float
     elpd_waic: float
     elpd_waic_se: float
+    loo_unsmoothed: float
+    loo_unsmoothed_se: float
     pointwise: pd.DataFrame = field(repr=False, compare=False)
 
 
@@ -49,9 +51,10 @@ def observables(log_likelihood: Any) -> Observables:
     It also takes ArviZ's `InferenceData` or `DataTree`, and xarray's arrays, whose dimensions it knows by name.
     With E and V for the mean and variance over the draws, the terms of row i are
 
-        training = -log E p_i      loo = log E (1 / p_i)      waic = training + V log p_i
+        training = -log E p_i      loo_unsmoothed = log E (1 / p_i)      waic = training + V log p_i
 
-    Leave-one-out is by plain importance sampling. A `ReliabilityWarning` names the rows where it or WAIC fails.
+    `loo` estimates the same loss as `loo_unsmoothed`, by Pareto smoothed importance sampling. A `ReliabilityWarning`
+    names the rows where it or WAIC fails. Every draw counts equally, and each chain's draws are in order.
     """
     values = _as_draws(in_order(log_likelihood))
     draws, n = values.shape
@@ -69,6 +72,7 @@ def observables(log_likelihood: Any) -> Observables:
         "functional_variance": n * pointwise["variance"],
         "elpd_loo": -n * pointwise["loo"],
         "elpd_waic": -n * pointwise["waic"],
+        "loo_unsmoothed": pointwise["loo_unsmoothed"],
     }
     summary = {}
     for name, column in terms.items():
@@ -105,16 +109,17 @@ def _pointwise(log_likelihood: Floats) -> pd.DataFrame:
     draws = len(log_likelihood)
     training = np.log(draws) - logsumexp(log_likelihood, axis=0)
     variance = log_likelihood.var(axis=0, ddof=1)
-    pareto_k = np.array([pareto_shape(-row) for row in log_likelihood.T])
+    loo, pareto_k = np.transpose([smoothed(row) for row in log_likelihood.T])
     return pd.DataFrame(
         {
             "training": training,
-            "loo": logsumexp(-log_likelihood, axis=0) - np.log(draws),
+            "loo": loo,
             "waic": training + variance,
             "variance": variance,
             "pareto_k": pareto_k,
             "loo_reliable": pareto_k <= largest_reliable_shape(draws),
             "waic_reliable": variance <= _LARGEST_VARIANCE,
+            "loo_unsmoothed": unsmoothed(log_likelihood),
         }
     )
 
@@ -122,12 +127,17 @@ def _pointwise(log_likelihood: Floats) -> pd.DataFrame:
 def _problems(pointwise: pd.DataFrame, draws: int) -> list[str]:
     """A sentence for each estimate that is unreliable in some row."""
     problems = []
-    if not pointwise.loo_reliable.all():
+    has_no_fit = np.isinf(pointwise.pareto_k)
+    has_heavy_tail = ~pointwise.loo_reliable & ~has_no_fit
+    if has_heavy_tail.any():
+        reason = f"Pareto k is above {largest_reliable_shape(draws):.2f}"
+        problems.append(f"Leave-one-out is unreliable in {_name_rows(has_heavy_tail)}: {reason}.")
+    if has_no_fit.any():
         if draws < FEWEST_DRAWS:
-            reason = f"{draws} draws are too few to check it"
+            reason = f"{draws} draws are too few to smooth or check it"
         else:
-            reason = f"Pareto k is above {largest_reliable_shape(draws):.2f}"
-        problems.append(f"Leave-one-out is unreliable in {_name_rows(~pointwise.loo_reliable)}: {reason}.")
+            reason = "it cannot be smoothed or checked, as the draws repeat or a few of them have all the weight"
+        problems.append(f"Leave-one-out is unreliable in {_name_rows(has_no_fit)}: {reason}.")
     if not pointwise.waic_reliable.all():
         reason = f"the log likelihood's variance is above {_LARGEST_VARIANCE}"
         problems.append(f"WAIC is unreliable in {_name_rows(~pointwise.waic_reliable)}: {reason}.")

@@ -26,6 +26,7 @@ def test_many_draws_give_the_closed_forms():
     got = pfnviz.observables(draws(X, 100_000))
     exact = Fit(NormalMean(), np.c_[X]).observables
     assert [got.training, got.loo, got.waic] == pytest.approx([exact[name] for name in "TCW"], abs=3e-4)
+    assert got.loo_unsmoothed == pytest.approx(exact["C"], abs=3e-4)
     assert got.functional_variance == pytest.approx(exact["V"], rel=0.02)
 
 
@@ -33,11 +34,19 @@ def test_it_agrees_with_arviz():
     values = draws(X).reshape(4, 1000, 60)
     elpd, shapes, _ = array_stats.loo(values, chain_axis=0, draw_axis=1)
     got = pfnviz.observables(values)
-    np.testing.assert_allclose(got.pointwise.loo, -elpd, atol=1e-3)
+    np.testing.assert_allclose(got.pointwise.loo, -elpd, atol=1e-12)
     np.testing.assert_allclose(got.pointwise.pareto_k, shapes, atol=1e-6)
-    assert (got.elpd_loo, got.elpd_loo_se) == pytest.approx((elpd.sum(), (60 * elpd.var(ddof=1)) ** 0.5), abs=0.01)
+    assert (got.elpd_loo, got.elpd_loo_se) == pytest.approx((elpd.sum(), (60 * elpd.var(ddof=1)) ** 0.5))
     assert got.loo_se == pytest.approx(got.elpd_loo_se / 60)
     assert got == pfnviz.observables(draws(X))
+
+
+def test_the_unsmoothed_loss_is_watanabes():
+    values = draws(X)
+    got = pfnviz.observables(values)
+    terms = np.log(np.mean(1 / np.exp(values), axis=0))
+    np.testing.assert_allclose(got.pointwise.loo_unsmoothed, terms)
+    assert (got.loo_unsmoothed, got.loo_unsmoothed_se) == pytest.approx((terms.mean(), stats.sem(terms)))
 
 
 def test_very_small_likelihoods_do_not_underflow():
@@ -56,7 +65,7 @@ def test_an_outlier_is_named():
 
 
 def test_a_stuck_chain_is_not_called_reliable():
-    with pytest.warns(pfnviz.ReliabilityWarning, match="Leave-one-out"):
+    with pytest.warns(pfnviz.ReliabilityWarning, match="Leave-one-out .* the draws repeat"):
         pfnviz.observables(draws(X, 10).repeat(400, axis=0))
 
 
@@ -85,5 +94,5 @@ def test_the_training_loss_is_the_least_and_nothing_is_nan(values):
         warnings.simplefilter("error")
         warnings.simplefilter("ignore", pfnviz.ReliabilityWarning)
         got = pfnviz.observables(values)
-    assert got.training <= min(got.loo, got.waic) + 1e-9
+    assert got.training <= min(got.loo, got.loo_unsmoothed, got.waic) + 1e-9
     assert got.pointwise.notna().all(axis=None)
