@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 
 from pfnviz.errors import InputError, one_of
 from pfnviz.figures import figures_of
+from pfnviz.paths import user_path
 from pfnviz.reports import audit, document, images, latex, provenance
 from pfnviz.studies.audit.result import AuditResult
 from pfnviz.studies.base import StudyResult
@@ -77,19 +78,19 @@ class Result:
             )
         text = audit.to_html(result) if isinstance(result, AuditResult) else document.report(result, self._facts())
         with writing("The report"):
-            Path(path).write_text(text, encoding="utf-8")
+            user_path(path).write_text(text, encoding="utf-8")
 
     def save_data(self, folder: _Path) -> None:
         """Write every table as CSV, every figure as Plotly's JSON, and how they were made."""
         with writing("The data"):
-            document.save_data(self._study_result, self._facts(), Path(folder))
+            document.save_data(self._study_result, self._facts(), user_path(folder))
 
     def save_figure(self, path: _Path, name: str | None = None, **options: Any) -> None:
         """Write `figure(name, **options)` as .pdf, .svg or .png. This needs the extra "images"."""
         image_format = images.format_of(Path(path))
         image = images.render(self.figure(name, **options), image_format)
         with writing("The figure"):
-            Path(path).write_bytes(image)
+            user_path(path).write_bytes(image)
 
     def to_latex(self, name: str = "table") -> str:
         """The main table, or the one of that `name`, as a booktabs `tabular`. Its errors are standard errors."""

@@ -18,6 +18,7 @@ from pfnviz.cli.common import (
     use_device,
 )
 from pfnviz.errors import InputError
+from pfnviz.paths import user_path
 
 
 def register(commands: Commands) -> None:
@@ -26,8 +27,10 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--truth", dest="truths", action="append", metavar="SPEC", help="or module:object; repeat it for more"
     )
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="the HTML report (default: a new audit.html)")
-    parser.add_argument("--data", type=Path, metavar="FOLDER", help="also write the tables and figures there")
+    parser.add_argument(
+        "-o", "--output", type=user_path, metavar="FILE", help="the HTML report (default: a new audit.html)"
+    )
+    parser.add_argument("--data", type=user_path, metavar="FOLDER", help="also write the tables and figures there")
     add_sizes(parser)
     add_seed(parser)
     parser.add_argument("--datasets", type=int, metavar="R")

@@ -1,16 +1,18 @@
 """`pfnviz export-site`."""
 
 import argparse
-from pathlib import Path
 
 from pfnviz.cli.common import Commands, add_command, say
 from pfnviz.cli.serve import app_path
 from pfnviz.engine.progress import progress_bar
+from pfnviz.paths import user_path
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "export-site", _export_site)
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a new or empty one, or that of an earlier export")
+    parser.add_argument(
+        "folder", type=user_path, metavar="FOLDER", help="a new or empty one, or that of an earlier export"
+    )
 
 
 def _export_site(arguments: argparse.Namespace) -> None:

@@ -1,15 +1,15 @@
 """`pfnviz import-predictions`."""
 
 import argparse
-from pathlib import Path
 
 from pfnviz.cli.common import Commands, add_command, add_output, result_text
+from pfnviz.paths import user_path
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "import-predictions", _import_predictions)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("predictions", type=Path, help="a table with the columns dataset, n, point and p1")
+    parser.add_argument("folder", type=user_path)
+    parser.add_argument("predictions", type=user_path, help="a table with the columns dataset, n, point and p1")
     parser.add_argument("--name", default="imported", help="of the model")
     add_output(parser)
 

@@ -8,13 +8,13 @@ import os
 import re
 import zipfile
 import zlib
-from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
 import chardet
 
 from pfnviz.errors import InputError
+from pfnviz.paths import user_path
 from pfnviz.tables import limits
 
 Source = str | os.PathLike[str] | IO[Any]  # a path or an open file
@@ -51,7 +51,7 @@ def is_workbook(content: bytes) -> bool:
 
 def _read_source(source: Source) -> bytes:
     if isinstance(source, str | os.PathLike):
-        with Path(source).expanduser().open("rb") as file:
+        with user_path(source).open("rb") as file:
             return _read_within_limit(file)
     if hasattr(source, "read"):
         return _read_within_limit(source)
