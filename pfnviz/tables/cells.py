@@ -5,7 +5,7 @@ inferred. Categories are text that the file declares to be text. Any other type 
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
-from pfnviz.tables import dates
+from pfnviz.tables import choices, dates
 from pfnviz.tables.frames import with_plain_type
 from pfnviz.tables.numerals import DECIMAL_MARKS, Numerals, is_number
 
@@ -42,7 +42,10 @@ class Dialect:
 def typed(frame: pd.DataFrame, dialect: Dialect, notes: list[str]) -> pd.DataFrame:
     """`frame` with each column as numbers, booleans, dates, durations or text."""
     inferred = {name: _Inferred(cells, dialect) for name, cells in frame.items() if cells.dtype == TEXT}
-    needed_marks = {column.marks[0] for column in inferred.values() if len(column.marks) == 1}
+    clear_marks = _needed_marks(column for column in inferred.values() if not column.like_lists)
+    for column in inferred.values():
+        column.settle_lists(clear_marks)
+    needed_marks = _needed_marks(column for column in inferred.values() if not column.holds_lists)
     columns = {}
     for name, cells in frame.items():
         if name in inferred:
@@ -62,6 +65,11 @@ def typed(frame: pd.DataFrame, dialect: Dialect, notes: list[str]) -> pd.DataFra
         names = [column.name for column in inferred.values() if column.missing_texts]
         notes[-1] += f" Columns with these: {_listed(names)}."
     return pd.DataFrame(columns)
+
+
+def _needed_marks(columns: Iterable["_Inferred"]) -> set[str]:
+    """The decimal marks of those columns that are numbers under only one."""
+    return {column.marks[0] for column in columns if len(column.marks) == 1}
 
 
 def _declared_values(cells: pd.Series, dialect: Dialect, notes: list[str]) -> pd.Series:
@@ -160,6 +168,17 @@ class _Inferred(_Texts):
         self.numerals = Numerals(self.name, self.present[~is_gap])
         has_only_gaps = self.numerals.texts.empty and not self.gaps.empty
         self.marks = [] if has_only_gaps else self.numerals.marks
+        may_be_lists = self.marks == [","] and not dialect.decimal
+        self.like_lists = choices.likeness(self.numerals.texts) if may_be_lists else choices.Likeness.NONE
+        self.holds_lists = False
+
+    def settle_lists(self, other_marks: set[str]) -> None:
+        """Decide whether texts such as 1,2 are ticked choices. The file's other numbers need `other_marks`."""
+        self.holds_lists = choices.are_lists(self.like_lists, other_marks, self.dialect.delimiter)
+
+    @property
+    def _text_with_comma(self) -> str:
+        return next(text for text in self.numerals.texts if "," in text)
 
     def read(self, needed_marks: set[str], notes: list[str]) -> pd.Series:
         """The column as numbers, booleans, dates, or else text. Other columns of the file need `needed_marks`."""
@@ -182,6 +201,8 @@ class _Inferred(_Texts):
     def _reason_for_text(self) -> str | None:
         if self.dialect.decimal not in (None, *self.marks):
             return "its decimal mark is not the one that was set"
+        if self.holds_lists:
+            return f"{self._text_with_comma!r} may be a list of ticked choices. If it is a number, set the decimal mark"
         nones = self.gaps[self.gaps.str.lower() == "none"]
         numerals = self.numerals.texts
         if not nones.empty and len(numerals) <= _MOST_CLASSES:
@@ -195,6 +216,11 @@ class _Inferred(_Texts):
             mark = self.dialect.decimal or self.marks[0]
         else:
             mark = self.numerals.settle_mark(needed_marks, self.dialect.delimiter, notes)
+        if self.like_lists >= choices.Likeness.LIKELY:
+            notes.append(
+                f"In column {self.name!r}, {self._text_with_comma!r} was read as a number, but may be a list of ticked "
+                "choices. To keep such lists, write them with a space after each comma."
+            )
         if not self.gaps.empty:
             notes.append(f"In column {self.name!r}, {_listed(self.gaps)} among the numbers was taken as missing.")
         return self.by_row(self.numerals.read(mark, notes))

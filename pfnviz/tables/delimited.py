@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import csv as arrow
 
 from pfnviz.errors import InputError
-from pfnviz.tables import layout, limits
+from pfnviz.tables import layout, limits, spacing
 
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}  # in a tie, the first wins
 _SAMPLE_CHARACTERS = 4_000_000
@@ -33,6 +33,8 @@ def read(text: str, delimiter: str | None, header: int | None, notes: list[str])
 
     rows, lines_before = _sample(text, delimiter)
     limits.check(columns=max(map(len, rows), default=0))
+    if delimiter == "\t" and header != 0:
+        rows = spacing.with_header_split(rows)
     names, start = layout.find_header(rows, header, notes)
     width = layout.usual_width(rows[start:])
     body = _without_first_lines(text, lines_before[start])
@@ -108,11 +110,15 @@ def _guess_delimiter(text: str, notes: list[str]) -> str:
     best, second, *_ = sorted(scores, key=lambda delimiter: -scores[delimiter])
     if scores[best] == scores[second] > 0:
         notes.append(f"Both a {DELIMITERS[best]} and a {DELIMITERS[second]} would split the rows evenly.")
+    if best == "\t" and spacing.Spacing(text[:_SAMPLE_CHARACTERS]).is_white_space(notes):
+        return " "
     return best
 
 
 def _score(text: str, delimiter: str) -> float:
     """How many of the first rows have the usual width. A header that is one cell short, as R writes it, adds half."""
+    if delimiter == " ":
+        text = text[:_SAMPLE_CHARACTERS].replace("\t", " ")
     sampled, _ = _sample(text, delimiter)
     rows = [row for row in sampled if row]
     width = layout.usual_width(rows)
@@ -127,7 +133,9 @@ def _score(text: str, delimiter: str) -> float:
 
 
 def _without_padding(text: str) -> str:
-    """Columns that are lined up with spaces, with single spaces between them and none at the ends of lines."""
+    """Columns that are lined up with spaces and tabs, with single spaces between them and none at the ends of lines."""
+    if "\t" in text:
+        text = re.sub(rf"{_QUOTED}|\t", lambda found: found[1] or " ", text)
     return re.sub(rf"(?m){_QUOTED}|^ +| +$|(?<= ) +", r"\1", text)
 
 

@@ -37,7 +37,7 @@ def find_header(rows: Sequence[Row], header: int | None, notes: list[str]) -> tu
     """
     is_guessed = header is None
     if header is None:
-        header, start = _guess_header(rows)
+        header, start = guess_header(rows)
     elif header > len(rows):
         raise InputError(f"The header cannot be row {header}: it must be among the first {len(rows)}.")
     else:
@@ -66,7 +66,7 @@ def _note_titles(rows_above: Sequence[Row], notes: list[str]) -> None:
         notes.append(f"Left out above the table: {', '.join(map(repr, titles[:5]))}.")
 
 
-def _guess_header(rows: Sequence[Row]) -> tuple[int, int]:
+def guess_header(rows: Sequence[Row]) -> tuple[int, int]:
     """The header's row, from 1 or 0 for none, and the index of the row at which the data begin."""
     full = _full_rows(rows)
     over_numbers = [index for index in full[:_HEADER_CANDIDATES] if _is_words_over_numbers(rows, index)]
@@ -120,6 +120,22 @@ def _looks_like_header(rows: Sequence[Row], index: int) -> bool:
         return 2 * come_again < len(words)
     some_word_tells = any(not _are_identifiers(below) for _, below in words)
     return not come_again and (some_word_tells or _numbers_are_names(rows, index))
+
+
+def holds_names(rows: Sequence[Row], index: int) -> bool:
+    """Whether this row could be a header, and is not a row of data whose word is merely rare."""
+    if not _looks_like_header(rows, index):
+        return False
+    below_words = (_cells_below(rows, index, place) for place, cell in enumerate(rows[index]) if is_word(cell))
+    heads_numbers = any(below and all(map(is_number, below)) for below in below_words)
+    return heads_numbers or _is_words(rows[index]) or _numbers_are_names(rows, index)
+
+
+def is_unlike_the_cells_below(rows: Sequence[Row], index: int) -> bool:
+    """Whether this row is words that never come again, mostly over columns whose cells do or are numbers."""
+    words = [(cell.strip(), _cells_below(rows, index, place)) for place, cell in enumerate(rows[index]) if cell.strip()]
+    telling = sum(not _are_identifiers(below) for _, below in words)
+    return _is_words(rows[index]) and not any(word in below for word, below in words) and 2 * telling > len(words)
 
 
 def _numbers_are_names(rows: Sequence[Row], index: int) -> bool:

@@ -9,26 +9,30 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import openpyxl
 import pandas as pd
-from openpyxl.utils import column_index_from_string
+from openpyxl.utils import column_index_from_string, range_boundaries
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from pfnviz.errors import InputError
 from pfnviz.tables import layout, limits
+from pfnviz.tables.merged import Merge, Sheet
 
 _FREE_CELLS = 1_000_000  # a block of this many cells is always cheap enough
 _CELLS_PER_TAG = 4  # beyond that, how many cells of a block each tag of the XML pays for
 _MOST_BLANKS_PER_CELL = 100
 _FORMULA_WITHOUT_VALUE = rb'<c r="([A-Z]+)\d+"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
+_MERGED_RANGE = rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)"""
+_BINARY_MERGES = rb"(?s)\xb1\x01\x04.{4}\xb0\x01\x10"  # in xlsb, the records BrtBeginMergeCells and BrtMergeCell
 
 
-def load(content: bytes, notes: list[str]) -> dict[str, Callable[[], pd.DataFrame]]:
-    """For each sheet's name, a function that gives its cells. Blank cells and errors are "", and numbers are floats.
+def load(content: bytes, notes: list[str]) -> dict[str, Callable[[], Sheet]]:
+    """For each sheet's name, a function that reads it. Blank cells and errors are "", and numbers are floats.
 
     The columns are labelled by their places in the sheet, from 0. A formula gives its value.
     """
@@ -53,6 +57,8 @@ def _survey(content: bytes, notes: list[str]) -> bool:
             all_compact &= _is_compact(xml)
             errors += xml.count(b' t="e"')
             _note_formulas_without_values(xml, notes)
+        elif "worksheets/" in member.filename and re.search(_BINARY_MERGES, xml):
+            raise InputError("This xlsb workbook has merged cells, which can be read only from xlsx. Save it as xlsx.")
     if errors:
         notes.append(f"Taken as missing: the workbook's cells that hold an error such as #DIV/0!, {errors:,} in all.")
     return all_compact
@@ -84,19 +90,23 @@ def _is_compact(xml: bytes) -> bool:
     return width * height <= _FREE_CELLS + _CELLS_PER_TAG * sum(tags_per_row)
 
 
-def _block(book: CalamineWorkbook, name: str) -> pd.DataFrame:
+def _block(book: CalamineWorkbook, name: str) -> Sheet:
     sheet = book.get_sheet_by_name(name)
     limits.check(columns=sheet.width)
-    return pd.DataFrame(sheet.to_python(skip_empty_area=False), dtype=object)
+    cells = pd.DataFrame(sheet.to_python(skip_empty_area=False), dtype=object)
+    corners = sheet.merged_cell_ranges or []
+    return Sheet(cells, {Merge(top, left, bottom + 1, right + 1) for (top, left), (bottom, right) in corners})
 
 
-def _filled_rows_and_columns(sheet: Any) -> pd.DataFrame:
+def _filled_rows_and_columns(sheet: Any) -> Sheet:
     """An openpyxl sheet without its blank columns and rows. Early blank rows stay, so the header keeps its number."""
     sheet.reset_dimensions()
     rows: list[dict[int, object]] = []
-    for cells in sheet.iter_rows():
+    row_places = []
+    for row_place, cells in enumerate(sheet.iter_rows()):
         filled = [cell for cell in cells if cell.value is not None and cell.data_type != "e"]
         if filled or len(rows) < layout.SAMPLE_ROWS:
+            row_places.append(row_place)
             rows.append(
                 {cell.column - 1: float(cell.value) if cell.data_type == "n" else cell.value for cell in filled}
             )
@@ -105,4 +115,23 @@ def _filled_rows_and_columns(sheet: Any) -> pd.DataFrame:
     limits.check(rows=len(rows), columns=len(places))
     if len(rows) * len(places) > _FREE_CELLS + _MOST_BLANKS_PER_CELL * sum(map(len, rows)):
         raise InputError(f"The cells of the sheet {sheet.title!r} are too scattered. Copy the table to a new workbook.")
-    return pd.DataFrame([[row.get(place, "") for place in places] for row in rows], columns=places, dtype=object)
+    frame = pd.DataFrame([[row.get(place, "") for place in places] for row in rows], columns=places, dtype=object)
+    return Sheet(frame, _merges_among(sheet, row_places, places))
+
+
+def _merges_among(sheet: Any, rows: list[int], columns: list[int]) -> set[Merge]:
+    """An openpyxl sheet's merged cells, counted among the `rows` and `columns` that were kept."""
+    with sheet._get_source() as source:  # openpyxl itself lists them only after it has built every cell
+        references = re.findall(_MERGED_RANGE, source.read())
+    merges = set()
+    for reference in references:
+        left, top, right, bottom = range_boundaries(reference.decode())  # from 1, with both ends
+        merges.add(
+            Merge(
+                top=bisect_left(rows, top - 1),
+                left=bisect_left(columns, left - 1),
+                bottom=bisect_left(rows, bottom),
+                right=bisect_left(columns, right),
+            )
+        )
+    return merges

@@ -9,6 +9,7 @@ from pfnviz.tables import layout, limits, sheets
 from pfnviz.tables.cells import GAPS, MISSING, TEXT, Dialect, is_word
 from pfnviz.tables.frames import with_plain_type
 from pfnviz.tables.levels import spelling
+from pfnviz.tables.merged import Sheet
 from pfnviz.tables.numerals import Numerals, is_number
 
 _LONG_NUMBER = 1e15  # written as a whole number, this would be taken for an identifier
@@ -16,11 +17,10 @@ _LONG_NUMBER = 1e15  # written as a whole number, this would be taken for an ide
 
 def read(content: bytes, sheet: str | None, header: int | None, dialect: Dialect, notes: list[str]) -> pd.DataFrame:
     """A sheet's columns. By default it is the sheet with the most cells in its first rows."""
-    cells = _chosen_sheet(content, sheet, notes)
-    limits.check(rows=len(cells), columns=cells.shape[1])
-    first_rows = cells[: layout.SAMPLE_ROWS].map(spelling).to_numpy().tolist()
-    names, start = layout.find_header(first_rows, header, notes)
-    table = layout.named(cells[start:], names, notes, header_was_given=bool(header))
+    chosen = _chosen_sheet(content, sheet, notes)
+    limits.check(rows=len(chosen.cells), columns=chosen.cells.shape[1])
+    names, cells = chosen.table(header, notes)
+    table = layout.named(cells, names, notes, header_was_given=bool(header))
 
     texts = {name: layout.text_cells(column) for name, column in table.items()}
     if all(len(column) == len(table) for column in texts.values()):
@@ -29,19 +29,19 @@ def read(content: bytes, sheet: str | None, header: int | None, dialect: Dialect
     return pd.DataFrame({name: _column(table[name], texts[name], dialect, notes) for name in table})
 
 
-def _chosen_sheet(content: bytes, name: str | None, notes: list[str]) -> pd.DataFrame:
+def _chosen_sheet(content: bytes, name: str | None, notes: list[str]) -> Sheet:
     readers = sheets.load(content, notes)
     if name is not None and name not in readers:
         raise InputError(f"The workbook has no sheet {name!r}. It has {', '.join(map(repr, readers))}.")
     candidates = ((title, readers[title]()) for title in ([name] if name else readers))
-    chosen, cells = max(candidates, key=lambda candidate: (candidate[1][: layout.SAMPLE_ROWS] != "").sum().sum())
+    chosen, sheet = max(candidates, key=lambda candidate: (candidate[1].cells[: layout.SAMPLE_ROWS] != "").sum().sum())
 
     note = f"Sheet: {chosen!r}."
     others = [repr(title) for title in readers if title != chosen]
     if others:
         note += f" The others are {', '.join(others)}."
     notes.append(note)
-    return cells
+    return sheet
 
 
 def _column(cells: pd.Series, texts: pd.Series, dialect: Dialect, notes: list[str]) -> pd.Series:
