@@ -23,4 +23,4 @@ def chosen(asked: str | None = None) -> str:
 
 def is_gpu() -> bool:
     """Whether networks are to predict on a GPU. One that is asked for by name counts, as it may be on a cluster."""
-    return device.wanted() == "cuda" or chosen() == "cuda"
+    return device.wanted() == "cuda" or chosen() != "cpu"

@@ -23,7 +23,7 @@ MODES = {"default": 8, "plain": 1}  # with their numbers of estimators
 _BATCH_CELLS = 32_000  # rows and queries times columns times estimators, in one call; memory grows with this
 _FEWEST_QUERIES = 256  # in one call, however wide the table is
 _SPARE_COLUMNS = 3  # the label's, and those that preprocessing adds
-_HALF_PRECISION = "16 bits on a GPU"
+_GPU_BITS = {"default": 16, "plain": 32}  # by mode; a CPU always takes 32
 
 
 class Speed(NamedTuple):
@@ -54,6 +54,9 @@ class TabPfn(Predictor):
     The default `mode` has the package's own settings, in 32 bits on a CPU and in 16 on a GPU. The plain mode is one
     forward pass: one estimator, no preprocessing or fingerprint, temperature 1, and always 32 bits.
 
+    A GPU gives other numbers in both modes. So the predictor keeps to the kind of device that it began on, and that
+    is in its key.
+
     The predictor can be named without its weights. It raises `Unavailable` when it is used without them.
     """
 
@@ -83,8 +86,8 @@ class TabPfn(Predictor):
     def provenance(self) -> dict[str, str]:
         """The weights, the package and the precision as they were first seen. Workers get this with the predictor."""
         facts = self._installed()
-        if self.mode == "default" and devices.is_gpu():
-            facts["precision"] = _HALF_PRECISION
+        if devices.is_gpu():
+            facts["precision"] = f"{_GPU_BITS[self.mode]} bits on a GPU"
         return facts
 
     def _installed(self) -> dict[str, str]:
@@ -133,10 +136,17 @@ class TabPfn(Predictor):
 
         if not self._installed().items() <= self.provenance.items():
             raise InputError(f"{self.file.name} or the tabpfn package is not the one that this study began with.")
-        is_half = "precision" in self.provenance
-        if is_half and devices.chosen() != "cuda":
-            raise InputError("This study began on a GPU, in 16 bits, and cannot go on with a CPU. Start it again.")
-        return Classifier(self.file, self.provenance["checkpoint"], self.mode, bits=16 if is_half else 32)
+        digest = self.provenance["checkpoint"]
+        began_on_gpu = "precision" in self.provenance
+        if not began_on_gpu:  # even on a worker that has one
+            return Classifier(self.file, digest, self.mode, bits=32, device="cpu")
+        device = devices.chosen()
+        if device == "cpu":
+            raise InputError(
+                "This study began on a GPU, and cannot go on with a CPU, where TabPFN gives other numbers. "
+                "Give every worker a GPU, or start it again with the device cpu."
+            )
+        return Classifier(self.file, digest, self.mode, bits=_GPU_BITS[self.mode], device=device)
 
     def predict(self, context: Context, query: Floats) -> Floats:
         """The package needs two classes and a column that varies. Without them, this gives the label frequencies."""

@@ -156,15 +156,27 @@ def test_a_gated_version_never_prompts(monkeypatch, capsys):
     assert "set TABPFN_TOKEN" in message
 
 
-def test_sixteen_bits_on_a_gpu_have_a_key_of_their_own_and_never_run_on_a_cpu(tabpfn_weights, monkeypatch):
-    on_cpu = {mode: key(TabPfn(mode=mode)) for mode in ("default", "plain")}
+@pytest.mark.parametrize(("mode", "bits"), [("default", 16), ("plain", 32)])
+def test_a_gpu_has_a_key_of_its_own_and_its_work_never_runs_on_a_cpu(tabpfn_weights, monkeypatch, mode, bits):
+    on_cpu = TabPfn(mode=mode)
+    assert list(on_cpu.provenance) == ["checkpoint", "mode", "tabpfn"]  # as in the released keys
     monkeypatch.setenv("PFNVIZ_DEVICE", "cuda")
-    on_gpu = TabPfn()
-    assert key(on_gpu) != on_cpu["default"]
-    assert key(TabPfn(mode="plain")) == on_cpu["plain"]
+    on_gpu = TabPfn(mode=mode)
+    assert key(on_gpu) != key(on_cpu)
+    assert on_gpu.provenance["precision"] == f"{bits} bits on a GPU"
     monkeypatch.setenv("PFNVIZ_DEVICE", "cpu")
     with pytest.raises(pfnviz.InputError, match="began on a GPU"):
         on_gpu.p1(CONTEXT, POINTS)
+
+
+@pytest.mark.parametrize("mode", ["default", "plain"])
+def test_work_under_a_cpus_key_stays_on_the_cpu_of_a_worker_with_a_gpu(tabpfn_weights, monkeypatch, mode):
+    monkeypatch.setenv("PFNVIZ_DEVICE", "auto")
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    predictor = TabPfn(mode=mode)
+    on_cpu = predictor.p1(CONTEXT, POINTS)
+    monkeypatch.setattr("pfnviz.networks.devices.chosen", lambda: "meta")  # it would give no values
+    np.testing.assert_array_equal(predictor.p1(CONTEXT, POINTS), on_cpu)
 
 
 @pytest.mark.parametrize("mode", ["default", "plain"])

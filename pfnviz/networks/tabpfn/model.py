@@ -11,7 +11,6 @@ from tabpfn.preprocessing import PreprocessorConfig
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
-from pfnviz.networks import devices
 from pfnviz.networks.tabpfn.attention import read_attention
 
 # With these settings the package makes one forward pass on the features as they are given.
@@ -38,8 +37,8 @@ class _SharedNetwork(ModelSpecs):
 
 
 @lru_cache(maxsize=4)
-def _network(path: Path, digest: str, bits: int) -> ModelSpecs:
-    """The network in that file. It is loaded once for each precision, as an estimator may cast it to its own."""
+def _network(path: Path, digest: str, bits: int, device: str) -> ModelSpecs:
+    """The network in that file. It is loaded once for each precision and device, as an estimator casts and moves it."""
     path.stat()  # given a path that is not there, the package would start a download
     try:
         models, configs, _, inference = initialize_tabpfn_model(path, "classifier")
@@ -54,13 +53,13 @@ class Classifier:
     `digest` is the file's hash, so that a file that has changed is loaded again. It computes in 16 or 32 `bits`.
     """
 
-    def __init__(self, path: Path, digest: str, mode: str, bits: int) -> None:
+    def __init__(self, path: Path, digest: str, mode: str, bits: int, device: str) -> None:
         settings: dict[str, Any] = {"inference_precision": "autocast" if bits == 16 else torch.float32}
         if mode == "plain":
             settings = PLAIN_SETTINGS
         self._estimator = TabPFNClassifier(
-            model_path=_network(path, digest, bits),
-            device=devices.chosen(),
+            model_path=_network(path, digest, bits, device),
+            device=device,
             ignore_pretraining_limits=True,
             **settings,
         )
