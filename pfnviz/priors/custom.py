@@ -9,18 +9,25 @@ from numpy.typing import ArrayLike
 
 from pfnviz.arrays import Floats
 from pfnviz.engine.keys import key
+from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError, whole_number
 from pfnviz.priors import base
+from pfnviz.truths import by_row
 from pfnviz.truths.custom import Truth, as_probabilities
+from pfnviz.truths.own_features import Rows
 
 Function = Callable[[Floats], ArrayLike]
+
+_WHO = "A function that the prior drew"
+_CHECKED_DRAWS = 20  # a prior may mix several kinds of function
 
 
 class Prior(base.Prior):
     """Your own prior: `draw(rng)` returns a function from x [n, d] to P(Y=1 | x) as [n].
 
-    `rng` is a NumPy generator. Take all randomness from it, so that a seed repeats a run. `features` is as for
-    `Truth`. Nothing that is computed from such a prior is stored.
+    `rng` is a NumPy generator. Take all randomness from it, so that a seed repeats a run. The function that is
+    returned must not be random itself, and its answer for a row must follow from that row alone. `features` is as
+    for `Truth`. Nothing that is computed from such a prior is stored.
     """
 
     max_d = 1000
@@ -31,7 +38,10 @@ class Prior(base.Prior):
             raise InputError(f"Prior needs a function draw(rng) that returns a function of x[n, d], not {draw!r}.")
         self.d = whole_number("d", d, 1, self.max_d)
         self._draw_function = draw
-        self._draw_features = Truth(np.zeros_like, d=d, features=features).draw_features  # only its features are used
+        truth = Truth(np.zeros_like, d=d, features=features)  # only its features are used
+        has_rows = isinstance(truth.features, Rows)  # a prior has no test points to keep rows for
+        self._draw_features = truth.features.draw_any if has_rows else truth.draw_features
+        self._checked_draws = 0
 
     def __repr__(self) -> str:
         name = getattr(self._draw_function, "__name__", "draw")
@@ -59,15 +69,25 @@ class Prior(base.Prior):
         if not callable(function):
             returned = type(function).__name__
             raise InputError(f"The prior's draw(rng) must return a function of x[n, d], and returned a {returned}.")
+        if self._checked_draws < _CHECKED_DRAWS:
+            self._check_by_row(function)
+            self._checked_draws += 1
         return base.Draw(d=self.d, function=partial(_checked_p1, function), sampler=self._draw_features)
+
+    def _check_by_row(self, function: Function) -> None:
+        """The rows come from a generator of their own, so the check changes no draw."""
+        x = self._draw_features(stream(0, "checked rows"), by_row.ROWS)
+        by_row.check_by_row(partial(_probabilities, function), x, _probabilities(function, x), _WHO)
 
 
 def _checked_p1(function: Function, x: Floats) -> Floats:
-    who = "A function that the prior drew"
-    if len(x) == 0:
-        return np.empty(0)
+    return _probabilities(function, x)[:, 1] if len(x) else np.empty(0)
+
+
+def _probabilities(function: Function, x: Floats) -> Floats:
+    """Return the probabilities [n, 2] of both classes for x [n, d]."""
     try:
         answer = np.asarray(function(x.copy()), dtype=float)
     except Exception as error:
-        raise InputError(f"{who} failed on x of shape {x.shape}: {error!r}") from error
-    return as_probabilities(answer, len(x), 2, who)[:, 1]
+        raise InputError(f"{_WHO} failed on x of shape {x.shape}: {error!r}") from error
+    return as_probabilities(answer, len(x), 2, _WHO)

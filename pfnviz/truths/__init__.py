@@ -19,11 +19,11 @@ TRUTHS: Registry[TruthModel] = Registry(
 
 
 def as_truth(truth: object) -> TruthModel:
-    """Return the truth for a spec, or the user's `Truth` as it is."""
+    """Return the truth for a spec, or the user's `Truth` once it has passed its check."""
     if isinstance(truth, str):
         return TRUTHS.build(truth)
     if isinstance(truth, Truth):
-        truth.warn_of_wrong_scale()
+        truth.check()
     if isinstance(truth, TruthModel):
         return truth
     raise InputError(f"A truth is a spec such as 'sine(d=5)' or a pfnviz.Truth(function, d=...), not {truth!r}.")

@@ -1,6 +1,5 @@
 """A truth made of the user's function."""
 
-import inspect
 import warnings
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
@@ -12,13 +11,17 @@ from numpy.typing import ArrayLike
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.keys import key, outline
+from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError, ReliabilityWarning, whole_number
 from pfnviz.truths.base import TruthModel
+from pfnviz.truths.by_row import check_by_row
+from pfnviz.truths.fitted_models import fitted_model_in
 from pfnviz.truths.own_features import as_own_features
 
 _MAX_CLASSES = 100
 _SUM_TOLERANCE = 1e-4  # a float32 model's probabilities do not sum to exactly 1
 _PROBED_POINTS = 200
+_CHECKED_ROWS = 2000
 _FLAT = 0.02  # the range of a probability that counts as constant, over the middle 90% of the points
 
 
@@ -26,20 +29,26 @@ _FLAT = 0.02  # the range of a probability that counts as constant, over the mid
 class Truth(TruthModel):
     """Your own truth: `function(x[n, d])` returns P(Y=1 | x) as [n], or all the probabilities as [n, `classes`].
 
+    The answer for a row must follow from that row alone.
+
     `features` is "gaussian", "bounded", an array or frame whose rows are resampled, or a function `sampler(rng, n)`
-    that returns [n, d]. Results are stored only if you give a `cache_key`; change the key whenever a function changes.
+    that returns [n, d]. It is "gaussian" if you leave it out, which you may not if `function` uses a fitted model.
+    Results are stored only if you give a `cache_key`.
     """
 
     function: Callable[[Floats], ArrayLike]
     _: KW_ONLY
     d: int = field()  # no default
-    features: Any = "gaussian"  # a word, or else a `Rows` or a `Sampler` once the truth is made
+    features: Any = None  # a word, or else a `Rows` or a `Sampler` once the truth is made
     cache_key: str | None = None
     classes: int = 2
 
     stored_name = "truths.custom.Truth"
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "_were_features_given", self.features is not None)
+        if self.features is None:
+            object.__setattr__(self, "features", "gaussian")
         super().__post_init__()
         whole_number("classes", self.classes, 2, _MAX_CLASSES)
         if not callable(self.function):
@@ -62,10 +71,19 @@ class Truth(TruthModel):
 
     @property
     def identity(self) -> tuple[object, ...] | None:
-        """What stands for this truth in a store key. Without a `cache_key` there is none."""
+        """What stands for this truth in a store key. Without a `cache_key` there is none.
+
+        It holds the function's answers, because a small change in them seldom shows in one data set's labels.
+        """
+        former = self.former_identity
+        return None if former is None else (*former, key(self._checked_answers.round(6)))
+
+    @property
+    def former_identity(self) -> tuple[object, ...] | None:
+        """What stood for this truth in the keys of earlier releases."""
         if self.cache_key is None:
             return None
-        if self.classes == 2 and not self.has_own_features:  # the first release stored these, so their keys stay
+        if self.classes == 2 and not self.has_own_features:  # the first release had no others
             return (self.cache_key, outline(self.function), self.d, self.features)
         features = self.features.identity if self.has_own_features else self.features
         return (self.cache_key, outline(self.function), self.d, features, self.answers_hash)
@@ -79,6 +97,17 @@ class Truth(TruthModel):
     def _probed(self) -> Floats:
         """The probabilities [points, classes] at some fixed rows."""
         return self._probabilities(self.test_points(0, _PROBED_POINTS))
+
+    @cached_property
+    def _checked_answers(self) -> Floats:
+        """The probabilities [rows, classes] at many fixed rows, once the function has shown that it answers by row."""
+        x = self._checked_rows()
+        answers = self._probabilities(x)
+        check_by_row(self._probabilities, x, answers, "The truth's function")
+        return answers
+
+    def _checked_rows(self) -> Floats:
+        return self.draw_features(stream(0, "checked rows"), _CHECKED_ROWS)
 
     def draw_features(self, rng: np.random.Generator, n: int) -> Floats:
         return self.features.draw(rng, n) if self.has_own_features else super().draw_features(rng, n)
@@ -111,31 +140,42 @@ class Truth(TruthModel):
             raise InputError(f"The truth's function failed on x of shape {rows.shape}: {error!r}") from error
         return as_probabilities(answer, len(rows), self.classes, "The truth's function").reshape(shape)
 
-    def warn_of_wrong_scale(self) -> None:
+    def check(self) -> None:
+        """Refuse a function that is no P(Y | x) on these features, as it is now. Each study calls this once."""
+        self._refuse_fitted_model_without_features()
+        self._forget_outdated_answers()
+        self._warn_of_wrong_scale(self._checked_answers)
+
+    def _refuse_fitted_model_without_features(self) -> None:
+        model = None if vars(self)["_were_features_given"] else fitted_model_in(self.function)
+        if model is not None:
+            raise InputError(
+                f"The truth {self} uses a fitted {type(model).__name__}, and has no `features`. Pass the rows that the "
+                'model was fitted to as features=rows, or features="gaussian" if you do mean standard normal ones.'
+            )
+
+    def _forget_outdated_answers(self) -> None:
+        """The function may read a variable that has changed since this truth was last used."""
+        remembered = vars(self).get("_checked_answers")
+        if remembered is not None and not np.array_equal(remembered, self._probabilities(self._checked_rows())):
+            vars(self).pop("_checked_answers", None)
+            vars(self).pop("_probed", None)
+
+    def _warn_of_wrong_scale(self, answers: Floats) -> None:
         """Warn if the features seem to be far from the data that the function was fitted to."""
-        low, high = np.quantile(self._probed, [0.05, 0.95], axis=0)
+        low, high = np.quantile(answers, [0.05, 0.95], axis=0)
         is_flat = (high - low).max() < _FLAT
         if self.has_own_features:
             is_suspect = is_flat and low.max() > 1 - _FLAT
             message = "gives one class nearly all the probability on these features. Are they on its own scale?"
         else:
-            is_suspect = is_flat or bool(_fitted_models(self.function))
-            sign = "is nearly constant on" if is_flat else "uses a fitted model, but gets"
+            is_suspect = is_flat
             message = (
-                f"{sign} {self.features} features with mean 0 and variance 1. "
+                f"is nearly constant on {self.features} features with mean 0 and variance 1. "
                 "If it was fitted to a table, pass that table's rows as `features`."
             )
         if is_suspect:
             warnings.warn(f"The truth {self} {message}", ReliabilityWarning, stacklevel=1)
-
-
-def _fitted_models(function: object) -> list[Any]:
-    """The fitted scikit-learn models whose method `function` is, or that it refers to by name."""
-    held = [getattr(function, "__self__", None)]
-    if inspect.isfunction(function):
-        variables = inspect.getclosurevars(function)
-        held += [*variables.nonlocals.values(), *variables.globals.values()]
-    return [each for each in held if not isinstance(each, type) and hasattr(each, "n_features_in_")]
 
 
 def _check_column_order(function: object, features: object) -> None:

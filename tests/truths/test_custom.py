@@ -7,7 +7,6 @@ import polars as pl
 import pytest
 from scipy.special import expit, softmax
 from scipy.stats import chisquare
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 import pfnviz
@@ -171,9 +170,6 @@ def test_a_fitted_model_is_told_from_another_and_its_scale_and_columns_are_check
     truths = [pfnviz.Truth(model.predict_proba, d=2, features=table, cache_key="a") for model in (weak, strong)]
     assert key(truths[0]) != key(truths[1])
 
-    forest = RandomForestClassifier(5, random_state=0).fit(table.to_numpy(), [0, 1, 1, 0])
-    with pytest.warns(pfnviz.ReliabilityWarning, match="uses a fitted model"):
-        as_truth(pfnviz.Truth(lambda x: forest.predict_proba(x)[:, 1], d=2))
     with pytest.warns(pfnviz.ReliabilityWarning, match="its own scale"):
         as_truth(pfnviz.Truth(strong.predict_proba, d=2, features=100 * table))
     with pytest.raises(pfnviz.InputError, match="fitted on the columns"):
