@@ -56,6 +56,7 @@ def audit(
         store = replace(store, folder=store.folder.with_name("unfinished") / str(rehearsal.answers_key))
 
     run = Run(study.plan(), store)
+    run.recheck(executor)
     if progress and not run.finished:
         _announce_time(run, rehearsal, workers)
     with progress_bar("audit", shown=progress) as show_progress:
@@ -88,7 +89,7 @@ def _rehearse(study: Audit, store: Store) -> _Rehearsal:
     answers: list[object] = []
     for label, work in run.plan.items():
         is_audited = isinstance(label, Experiment) and label.predictor_name == AUDITED
-        if is_audited and length(run.done[label]) < work.count:
+        if is_audited and run.available(label) < work.count:
             started = time.perf_counter()
             answers.extend(work.task(range(1)).values())
             seconds[label] = time.perf_counter() - started

@@ -12,7 +12,7 @@ from pfnviz.engine.executors import Chunks, Results
 from pfnviz.engine.pool import Pool
 from pfnviz.engine.run import Run
 from pfnviz.engine.schedule import Call, Line
-from pfnviz.engine.store import Store
+from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Done
 from pfnviz.errors import InputError
 
@@ -23,9 +23,14 @@ Drawable = Callable[[Done], bool]  # tells whether the work done so far gives a 
 
 
 class Job:
-    """A run, with the way that it ended. Without `drawable`, only the finished run counts as a picture."""
+    """A run, with the way that it ended. Without `drawable`, only the finished run counts as a picture.
 
-    def __init__(self, run: Run, pool: Pool, drawable: Drawable | None = None) -> None:
+    `check_limits` raises if the run is too much work, as it may turn out to be when stored entries fail their recheck.
+    """
+
+    def __init__(
+        self, run: Run, pool: Pool, drawable: Drawable | None = None, check_limits: Callable[[Run], None] | None = None
+    ) -> None:
         self.run = run
         self.error: Exception | None = None
         self.summaries: dict[str, Any] = {}  # for its watchers to share
@@ -34,7 +39,9 @@ class Job:
         self._cancelled = threading.Event()
         self._pool = pool
         self._drawable = drawable
-        self._line = Line(is_sequential=any(getattr(work.task, "sequential", False) for work in run.unfinished))
+        self._check_limits = check_limits
+        tasks_left = [work.task for label, work in run.plan.items() if length(run.done[label]) < work.count]
+        self._line = Line(is_sequential=any(getattr(task, "sequential", False) for task in tasks_left))
         self._array_bytes = 0
         if run.finished:
             self._end()
@@ -47,14 +54,18 @@ class Job:
     @property
     def queue(self) -> tuple[int, int] | None:
         """The job's place, from 1, and the length of the queue; None while there is a worker for every job."""
-        place, length = self._pool.place(self._line)
-        return (place, length) if length > len(self._pool.workers) else None
+        place, waiting = self._pool.place(self._line)
+        return (place, waiting) if waiting > len(self._pool.workers) else None
 
     def carry_out(self) -> None:
         """Compute until the run is finished, fails or is cancelled. What has come in is saved in any case."""
+        computer = _InPool(self._pool, self._line, self._cancelled)
         try:
+            self.run.recheck(computer)
+            if self._check_limits and self.run.holds_own_objects:
+                self._check_limits(self.run)
             self._look_for_picture()
-            with closing(self.run.steps(_InPool(self._pool, self._line, self._cancelled))) as steps:
+            with closing(self.run.steps(computer)) as steps:
                 for _ in steps:
                     self._look_for_picture()
         except Cancelled:

@@ -86,7 +86,7 @@ class Jobs:
 
         run = after.continuation() if after else Run(plan, self._store)
         self._check_limits(run)
-        job = Job(run, pool.shared, drawable)
+        job = Job(run, pool.shared, drawable, self._check_limits)
         with self._lock:
             rival = self._jobs.get(name)
             if rival and rival is not known:  # another visitor has started it meanwhile
@@ -174,7 +174,8 @@ class Jobs:
         for name in unwatched:
             job = self._jobs[name]
             size = max(job.size, _LEAST_BYTES)
-            if job.is_complete and job.run.storable and size <= room:
+            is_built_in = job.run.storable and not job.run.holds_own_objects
+            if job.is_complete and is_built_in and size <= room:
                 room -= size
             else:
                 del self._jobs[name]

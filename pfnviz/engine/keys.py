@@ -15,6 +15,11 @@ says how it enters a key:
     None, the object has no key.
 `key_header`
     Optional. It takes the place of `stored_version`, for a class whose released keys hold something else there.
+`former_identity`
+    Optional. What `identity` was in earlier releases, where it said too little. An entry under the key that this
+    gives is moved to today's key, if it passes the check below.
+`cache_key`
+    Only a user's object has one. It is the user's word that the object is unchanged, which `recheck.py` tests.
 """
 
 import hashlib
@@ -22,11 +27,20 @@ import json
 from collections.abc import Callable
 from dataclasses import fields
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 Fallback = Callable[[object], object]  # describes an object that has no key
+Identify = Callable[[Any], object]  # gives what stands for an object that has a `stored_name`, or None
+
+
+class Keys(NamedTuple):
+    """Where a task's results are stored, and whose word that rests on."""
+
+    current: str | None
+    former: str | None = None  # where earlier releases stored them; only for a task with `own_objects`
+    own_objects: frozenset[int] = frozenset()  # the `id` of each user's object that has a `cache_key`
 
 
 class _HasNoKey(Exception):
@@ -35,15 +49,27 @@ class _HasNoKey(Exception):
 
 def key(task: object) -> str | None:
     """The task's key, or None if it holds a user's object that has no `cache_key`."""
-    try:
-        return _digest(task, fallback=_refuse)
-    except _HasNoKey:
-        return None
+    return _key(task, _identity)
+
+
+def keys_of(task: object) -> Keys:
+    """The task's keys, with the user's objects in it, however deeply they are wrapped."""
+    own_objects = set()
+
+    def noting_identity(value: Any) -> object:
+        if _has_cache_key(value):
+            own_objects.add(id(value))
+        return _identity(value)
+
+    current = _key(task, noting_identity)
+    if current is None or not own_objects:
+        return Keys(current)
+    return Keys(current, _key(task, _former_identity), frozenset(own_objects))
 
 
 def temporary_key(task: object) -> str:
-    """A key in which an object that has no key stands for itself. It is good only while that object lives."""
-    return _digest(task, fallback=id)
+    """A key in which a user's object stands for itself, whatever its `cache_key`. It is good only while that lives."""
+    return _digest(task, id, lambda value: None if _has_cache_key(value) else _identity(value))
 
 
 def outline(model: Any) -> list[object]:
@@ -69,12 +95,31 @@ def _refuse(_: object) -> object:
     raise _HasNoKey
 
 
-def _digest(task: object, fallback: Fallback) -> str:
-    text = json.dumps(_describe(task, fallback), sort_keys=True)
+def _has_cache_key(value: object) -> bool:
+    return getattr(value, "cache_key", None) is not None
+
+
+def _identity(value: Any) -> object:
+    return value.identity if hasattr(value, "identity") else [getattr(value, field.name) for field in fields(value)]
+
+
+def _former_identity(value: Any) -> object:
+    return value.former_identity if hasattr(value, "former_identity") else _identity(value)
+
+
+def _key(task: object, identify: Identify) -> str | None:
+    try:
+        return _digest(task, _refuse, identify)
+    except _HasNoKey:
+        return None
+
+
+def _digest(task: object, fallback: Fallback, identify: Identify) -> str:
+    text = json.dumps(_describe(task, fallback, identify), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _describe(value: object, fallback: Fallback) -> object:
+def _describe(value: object, fallback: Fallback, identify: Identify) -> object:
     """`value` as numbers, texts and lists. Any change to this form would orphan every stored result."""
     if value is None or isinstance(value, str | bool):
         return value
@@ -84,19 +129,19 @@ def _describe(value: object, fallback: Fallback) -> object:
         number = float(value)
         return int(number) if number.is_integer() else number  # 2 and 2.0 are the same setting
     if isinstance(value, tuple | list):
-        return [_describe(item, fallback) for item in value]
+        return [_describe(item, fallback, identify) for item in value]
     if isinstance(value, np.ndarray):
         return [str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
-    return _describe_object(value, fallback)
+    return _describe_object(value, fallback, identify)
 
 
-def _describe_object(value: Any, fallback: Fallback) -> object:
+def _describe_object(value: Any, fallback: Fallback, identify: Identify) -> object:
     stored_name = vars(type(value)).get("stored_name")
     if stored_name is None:
         return fallback(value)
-    identity = value.identity if hasattr(value, "identity") else [getattr(value, field.name) for field in fields(value)]
+    identity = identify(value)
     if identity is None:
         return fallback(value)
     family, _, name = f"pfnviz.{stored_name}".rpartition(".")
     header = getattr(value, "key_header", getattr(value, "stored_version", 0))
-    return [family, name, header, _describe(identity, fallback)]
+    return [family, name, header, _describe(identity, fallback, identify)]

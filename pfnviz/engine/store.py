@@ -100,6 +100,12 @@ class Store:
                 return warning
         return None
 
+    def discard(self, key: str) -> None:
+        """Delete the entry under `key`, so that a shorter one can take its place."""
+        if not self.read_only:
+            with suppress(OSError):  # an entry that stays is rechecked at its next use, and `write` does the warning
+                _entry(self.folder, key).unlink()
+
     def _replace(self, path: Path, key: str, arrays: Arrays) -> None:
         """Write a draft and then rename it, so that no reader sees half a file."""
         draft = self.folder / "draft"  # one name is enough under the lock, and a killed writer leaves no litter

@@ -11,7 +11,8 @@ class Task(Protocol):
     """A computation that is repeated over indices 0, 1, 2, ..., which usually number the data sets.
 
     It is a frozen dataclass, and its result for an index depends on its fields and that index alone.
-    `engine.keys` says how it declares its name in the store.
+    `engine.keys` says how it declares its name in the store. If it holds a user's object, single indices of a stored
+    entry are asked for again, in any order; see `engine.recheck`.
 
     Tasks that are cheaper to compute in one call, such as the sizes of one data set, may say so. They have the
     same value of `shared_work`, and a method `together(tasks, indices)` that returns the arrays of each.

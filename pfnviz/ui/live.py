@@ -12,7 +12,7 @@ import streamlit as st
 from pfnviz.engine.job import Job
 from pfnviz.engine.jobs import Jobs, TooMuchWork
 from pfnviz.engine.run import Run
-from pfnviz.engine.store import Store, length
+from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
@@ -29,7 +29,7 @@ _PATIENCE_SECONDS = 0.25  # work that ends this soon is drawn without a progress
 _REDRAW_SECONDS = 1.0
 _BUSY_REDRAW_SECONDS = 2.0  # while more than _BUSY_QUEUE jobs wait
 _BUSY_QUEUE = 8
-_DATASET_STEPS = (10, 25, 50, 100, 250)  # what `affordable` falls back to
+_DATASET_STEPS = (10, 20, 50, 100, 250)  # what `affordable` falls back to
 _MINUTES_FROM_SECONDS = 90  # a longer wait is told in minutes
 
 
@@ -128,9 +128,9 @@ def affordable(study: Repeated) -> int:
     """Return how many data sets to show by default: as many as the limit allows, or more if they are stored."""
     run = Run(study.plan(), Store.from_environment())
     seconds_each = sum(work.task.seconds(1) for work in run.plan.values())
-    candidates = (*_DATASET_STEPS, study.datasets)
+    candidates = [*(step for step in _DATASET_STEPS if step < study.datasets), study.datasets]
     within_limit = [datasets for datasets in candidates if datasets * seconds_each < LIMIT_SECONDS]
-    stored = min(map(length, run.done.values()))
+    stored = min(map(run.available, run.plan))
     return max(MIN_DATASETS, stored, *within_limit)
 
 
@@ -172,7 +172,9 @@ def attributions(plan: Plan) -> set[str]:
     """Return what the licences of the plan's predictors ask to be shown."""
     lines = set()
     for work in plan.values():
-        task = getattr(work.task, "task", work.task)  # one task may wrap another
+        task: Any = work.task
+        while hasattr(task, "task"):  # one task may wrap another
+            task = task.task
         for part in vars(task).values():
             if isinstance(part, Predictor) and part.attribution:
                 lines.add(part.attribution)

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import pfnviz
-from pfnviz.engine.executors import Executor
+from pfnviz.engine.run import Run
 from tests.compatibility import first_release
 
 FOLDER = Path(__file__).parents[1] / "data" / "first_release"
@@ -25,12 +25,11 @@ def assert_is_the_released_table(table, name):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_stored_study_opens_and_nothing_is_computed_again(name, cache_dir, monkeypatch):
-    def refuse_work(self, chunks):
-        assert not chunks, "a store key has changed"
-        return iter(())
+    def refuse_work(self, ready, computer):  # the recheck of a user's objects does not come this way
+        pytest.fail("a store key has changed, or an entry has failed its recheck")
 
     shutil.copytree(FOLDER / "store", cache_dir)
-    monkeypatch.setattr(Executor, "map", refuse_work)
+    monkeypatch.setattr(Run, "_compute", refuse_work)
     study, settings = first_release.studies(FOLDER)[name]
     assert_is_the_released_table(pfnviz.run(study, **settings).table, name)
 

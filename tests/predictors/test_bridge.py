@@ -53,11 +53,11 @@ def test_results_are_stored_only_under_a_cache_key():
         calls.append(1)
         return np.full(len(query), 0.5)
 
-    for model, expected in ((counted, 10), (pfnviz.as_predictor(counted, cache_key="v1"), 5)):
+    for model, expected in ((counted, 10), (pfnviz.as_predictor(counted, cache_key="v1"), 5 + 2)):
         calls.clear()
         for _ in range(2):
             pfnviz.bias_variance(model, **SMALL)
-        assert len(calls) == expected
+        assert len(calls) == expected  # two stored data sets are made again, to see that the model is the same
 
 
 @pytest.mark.parametrize(
