@@ -10,10 +10,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Integers
+from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
+from pfnviz.stats import copies
 from pfnviz.tables.encoding import MAX_LEVELS, as_numbers
-from pfnviz.tables.levels import spelling
+from pfnviz.tables.levels import as_levels, spelling
 
 MAX_CLASSES = 10
 _SUGGESTED_COLUMNS = 12  # the last ones, if none has a name like that asked for
@@ -88,9 +89,35 @@ class Problem:
         return width
 
     @cached_property
+    def observations(self) -> Integers:
+        """For each row, the number of the observation that it shows. Copies share one; see `stats.copies`."""
+        return copies.observations(_as_comparable(self.rows), self.y)
+
+    @cached_property
+    def notes_on_equal_rows(self) -> list[str]:
+        """Sentences that say how many equal rows were taken for copies, and how many for different people."""
+        different_rows = copies.equal_rows(_as_comparable(self.rows)).max() + 1
+        observations = self.observations.max() + 1
+        copied = len(self.y) - observations
+        alike = observations - different_rows
+        notes = []
+        if copied:
+            rows = "1 row is a copy of another" if copied == 1 else f"{copied:,} rows are copies of others"
+            notes.append(
+                f"{rows}. No row is scored by a method that learned from its copy, and errors count them once."
+            )
+        if alike:
+            rows = "1 row has the features of another" if alike == 1 else f"{alike:,} rows have the features of others"
+            notes.append(
+                f"{rows}, as different people do in a table of categories. Such rows are split like any others."
+            )
+        return notes
+
+    @cached_property
     def warnings(self) -> list[str]:
-        """Sentences about identifiers, columns that give the target away, and duplicate rows."""
-        sample = np.random.default_rng(0).permutation(len(self.y))[:_CHECKED_ROWS]
+        """Sentences about identifiers, and about columns that give the target away. Copies of a row count once."""
+        shuffled = np.random.default_rng(0).permutation(len(self.y))
+        sample = shuffled[np.isin(shuffled, copies.first_rows(self.observations))][:_CHECKED_ROWS]
         warnings = []
         for name, column in self.rows.items():
             numbers = as_numbers(column)
@@ -99,14 +126,6 @@ class Problem:
                 warnings.append(f"Column {name!r} looks like an identifier: nearly every row has its own value.")
             if self._gives_target_away(column, numbers, sample):
                 warnings.append(f"Column {name!r} alone nearly decides the target, and may give it away.")
-
-        with_labels = self.rows.assign(**{"\0label": self.y})  # under a name that no column has
-        copies = with_labels.duplicated().sum()
-        if copies:
-            duplicates = (
-                "1 row is a duplicate of another" if copies == 1 else f"{copies:,} rows are duplicates of others"
-            )
-            warnings.append(f"{duplicates}. Copies across a split flatter local methods.")
         return warnings
 
     def _gives_target_away(self, column: pd.Series, numbers: pd.Series | None, sample: Integers) -> bool:
@@ -131,6 +150,15 @@ class Problem:
             return False
         unavoidable_changes = len(self.classes) - 1
         return label_changes.sum() <= max(unavoidable_changes, _LEAK_SHARE * chance_of_change * pairs)
+
+
+def _as_comparable(rows: pd.DataFrame) -> Floats:
+    """The rows as numbers [rows, columns] that are equal where the cells are. Text is numbered by level."""
+    comparable = np.empty(rows.shape, order="F")
+    for place, (_, column) in enumerate(rows.items()):
+        numbers = as_numbers(column)
+        comparable[:, place] = pd.factorize(as_levels(column))[0] if numbers is None else numbers
+    return comparable
 
 
 def _may_name_rows(name: str, numbers: pd.Series | None) -> bool:

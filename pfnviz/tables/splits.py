@@ -1,4 +1,7 @@
-"""Folds for cross-validation. Rows are named by their place among a problem's rows."""
+"""Folds for cross-validation. Rows are named by their place among a problem's rows.
+
+No split, outer or inner, trains on a copy of a row that it holds out. `stats.copies` says which rows are copies.
+"""
 
 from dataclasses import dataclass
 
@@ -8,6 +11,7 @@ import pandas as pd
 from pfnviz.arrays import Integers
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError
+from pfnviz.stats.copies import first_rows, has_copies
 from pfnviz.tables.encoding import as_numbers
 from pfnviz.tables.problem import Problem, folded
 
@@ -21,20 +25,32 @@ class Fold:
 
     train: Integers  # the first n are the training set of size n
     test: Integers
-    units: Integers  # every row's group, time or own number; rows of one unit stay on one side of any split
+    units: Integers  # every row's group, time or observation; rows of one unit stay on one side of any split
+    observations: Integers  # every row's; copies share one
+    turns: Integers | None  # every row's turn to be held back, if that is not its unit's place in `train`
 
     def inner(self, n: int, most: int) -> tuple[Integers, Integers]:
         """The first n training rows, split again into rows to learn from and up to `most` rows to validate on.
 
-        The first units are held back, until they have about a quarter of the rows. The last unit never is.
+        Units are held back in turn, until they have `most` observations or about a quarter of the rows. The last
+        unit never is. If nothing would be left to learn from, nothing is held back.
         """
         rows = self.train[:n]
-        units, _ = pd.factorize(self.units[rows])  # numbered in their order of appearance
-        wanted_rows = min(most, n // 4)
+        if self.turns is None:
+            units, _ = pd.factorize(self.units[rows])  # numbered in their order of appearance
+        else:
+            units, _ = pd.factorize(self.turns[rows], sort=True)
         rows_up_to_unit = np.bincount(units).cumsum()
-        last_held_unit = min(np.searchsorted(rows_up_to_unit, wanted_rows), units.max() - 1)
+        observations_up_to_unit = np.bincount(units[first_rows(self.observations[rows])]).cumsum()
+        last_held_unit = min(
+            np.searchsorted(rows_up_to_unit, n // 4),
+            np.searchsorted(observations_up_to_unit, most),
+            units.max() - 1,
+        )
         is_held = units <= last_held_unit
-        return rows[~is_held], rows[is_held][:most]
+        validation = rows[is_held][:most]
+        train = _without_copies_of(validation, rows[~is_held], self.observations)
+        return (train, validation) if len(train) else (rows, validation[:0])
 
 
 def folds(problem: Problem, split: str, by: pd.Series | None, test_rows: int, seed: int) -> list[Fold]:
@@ -42,13 +58,19 @@ def folds(problem: Problem, split: str, by: pd.Series | None, test_rows: int, se
 
     A stratified split gives each fold the classes in their shares. A grouped split keeps together the rows that
     agree in the column `by`. A time split tests on blocks of the later half, and trains on what came before each.
+
+    A stratified split puts the copies of a row into one fold. In the others the column decides the fold, so a
+    fold's training rows leave out the copies of its test rows.
     """
     _check_rarest_class(problem)
     order = _interleaved(problem.y, stream(seed, "folds"))
-    fold_of_row, units = _assign_rows(problem.y, split, by, order)
+    fold_of_row, units = _assign_rows(problem, split, by, order)
     if len(set(fold_of_row[fold_of_row >= 0])) < FOLDS:
         raise InputError(f"Column {getattr(by, 'name', '')!r} has too few different values for {FOLDS} folds.")
 
+    observations = problem.observations
+    # A row with many copies appears early in any order. So its turn is the place of just one of them.
+    turns = np.argsort(order)[first_rows(observations)][observations] if by is None else None
     fold_in_order = fold_of_row[order]
     test_rows_per_fold = (test_rows + FOLDS - 1) // FOLDS  # rounded up
     result = []
@@ -59,16 +81,21 @@ def folds(problem: Problem, split: str, by: pd.Series | None, test_rows: int, se
         else:
             train = order[fold_in_order != index]
         test = order[fold_in_order == index][:test_rows_per_fold]
-        result.append(Fold(train, test, units))
+        result.append(Fold(_without_copies_of(test, train, observations), test, units, observations, turns))
     return result
 
 
+def _without_copies_of(held_out: Integers, rows: Integers, observations: Integers) -> Integers:
+    return rows[~np.isin(observations[rows], observations[held_out])]
+
+
 def _check_rarest_class(problem: Problem) -> None:
-    per_class = np.bincount(problem.y)
+    per_class = pd.Series(problem.observations).groupby(problem.y).nunique().to_numpy()
     if per_class.min() < FOLDS:
         rarest = problem.classes[per_class.argmin()]
+        rows = "rows apart from copies" if has_copies(problem.observations) else "rows"
         raise InputError(
-            f"The class {rarest!r} is too rare to split: it has {per_class.min()} rows, and {FOLDS} folds need "
+            f"The class {rarest!r} is too rare to split: it has {per_class.min()} {rows}, and {FOLDS} folds need "
             f"{FOLDS}. Merge it with another, or leave its rows out."
         )
 
@@ -82,10 +109,10 @@ def _interleaved(y: Integers, rng: np.random.Generator) -> Integers:
     return order[np.argsort(quantile_in_class, kind="stable")]
 
 
-def _assign_rows(y: Integers, split: str, by: pd.Series | None, order: Integers) -> tuple[Integers, Integers]:
+def _assign_rows(problem: Problem, split: str, by: pd.Series | None, order: Integers) -> tuple[Integers, Integers]:
     """For each row, the fold that tests it (negative if none does), and its unit."""
     if by is None:
-        return _by_class(y, order)
+        return _by_class(problem.y, problem.observations, order)
     if by.isna().any():
         raise InputError(f"Column {by.name!r} is missing in {by.isna().sum():,} rows, which then fit no fold.")
     if split == "time":
@@ -93,12 +120,17 @@ def _assign_rows(y: Integers, split: str, by: pd.Series | None, order: Integers)
     return _by_group(by)
 
 
-def _by_class(y: Integers, order: Integers) -> tuple[Integers, Integers]:
-    """Deal the rows out to the folds in turn, class after class. Each row is a unit of its own."""
-    sorted_by_class = order[np.argsort(y[order], kind="stable")]
-    fold_of_row = np.empty(len(y), dtype=int)
-    fold_of_row[sorted_by_class] = np.arange(len(y)) % FOLDS
-    return fold_of_row, np.arange(len(y))
+def _by_class(y: Integers, observations: Integers, order: Integers) -> tuple[Integers, Integers]:
+    """Deal the observations out to the folds in turn, class after class. Each is a unit, with all its copies.
+
+    Within a class those with most copies come first, so that the folds get about equally many rows.
+    """
+    originals = order[np.isin(order, first_rows(observations))]
+    copy_counts = np.bincount(observations)[observations[originals]]
+    dealt = originals[np.lexsort((-copy_counts, y[originals]))]
+    fold_of_observation = np.empty(len(dealt), dtype=int)
+    fold_of_observation[observations[dealt]] = np.arange(len(dealt)) % FOLDS
+    return fold_of_observation[observations], observations
 
 
 def _by_time(column: pd.Series) -> tuple[Integers, Integers]:

@@ -21,9 +21,8 @@ def test_how_the_labels_are_spelled_changes_nothing(labels):
         (FRAME.assign(ward=FRAME.site + FRAME.Label), "'ward' alone nearly decides"),
         (FRAME.assign(copy=YES ^ (FRAME.index < 2)), "'copy' alone nearly decides"),
         (FRAME.assign(PatientID=RNG.integers(10**8, size=200)), "'PatientID' looks like an identifier"),
-        (pd.concat([FRAME, FRAME[:7]]), "7 rows are duplicates"),
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_trap_is_named(frame, warning):
     assert study().problem.warnings == []

@@ -47,16 +47,17 @@ def others(result: EvaluationResult) -> go.Figure:
 def calibration(result: EvaluationResult) -> go.Figure:
     """The observed share of a class against its predicted probability.
 
-    Bins with few predictions are left out. A bar is one binomial standard error either way.
+    Bins with few predictions are left out. A bar is one binomial standard error either way, in which copies of a
+    row count once.
     """
     figure = theme.panels("", height=380)
     marks.theory(figure, [0, 1], [0, 1], "Calibrated")
-    bins = result.calibration.query(f"count >= {_MIN_BIN_COUNT}")
+    bins = result.calibration.query(f"effective_count >= {_MIN_BIN_COUNT}")
     for method, style in _STYLES.items():
         if method not in result.methods:
             continue
         rows = bins[bins.predictor == method]
-        standard_error = np.sqrt(rows.predicted * (1 - rows.predicted) / rows["count"])
+        standard_error = np.sqrt(rows.predicted * (1 - rows.predicted) / rows.effective_count)
         marks.line(
             figure,
             rows.predicted,

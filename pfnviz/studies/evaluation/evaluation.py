@@ -8,6 +8,7 @@ from typing import Any, Self
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.predictors.widened import Widened
+from pfnviz.stats.copies import has_copies
 from pfnviz.studies.evaluation.focused_method import MAX_FOCUSED_WIDTH, FitFocused, with_focused
 from pfnviz.studies.evaluation.methods import FitMethods
 from pfnviz.studies.evaluation.result import EvaluationResult
@@ -47,7 +48,8 @@ class Evaluation(OnTable):
         log loss = mean over test rows (x, y) of -log q(y | x, D),
 
     where D holds the first n training rows of the test row's fold. All methods get the same rows, so their
-    differences are paired. `methods` describes the methods, and `measures` the other measures.
+    differences are paired. D never holds a copy of the test row. `methods` describes the methods, and `measures`
+    the other measures.
 
     `table`       An example's name, a path, a DataFrame, or what `read_table` returned.
     `target`      The column of labels.
@@ -98,7 +100,9 @@ class Evaluation(OnTable):
         if not isinstance(self.table, ExampleTable):
             return None
         features = list(self.problem.rows.columns)
-        return (self.table.name, features, self.problem.classes, self.split, self.by, self.test_rows)
+        identity = (self.table.name, features, self.problem.classes, self.split, self.by, self.test_rows)
+        observations = self.problem.observations
+        return (*identity, observations) if has_copies(observations) else identity
 
     def summarize(self, done: Done) -> EvaluationResult | None:
         by_size = {}

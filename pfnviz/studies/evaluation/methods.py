@@ -78,7 +78,7 @@ class EncodedSplit:
         x = encoder(training_rows)
         y = problem.y[train]
         context = Context(x[None], y[None], len(problem.classes), np.array([seed]))
-        query = encoder(problem.rows.iloc[test])
+        query = encoder(problem.rows.iloc[test]) if len(test) else x[:0]
         return cls(context, query, problem.y[test])
 
     def predict(self, predictor: Predictor, rows: slice | Integers = slice(None)) -> Floats:
@@ -215,8 +215,6 @@ class FitMethods:
 
     def _validation_split(self, fold: Fold) -> EncodedSplit:
         train, validation = fold.inner(self.n, _VALIDATION_ROWS)
-        if not len(validation):  # the training rows are all of one group or one time
-            validation = train[:1]
         return EncodedSplit.of(self.problem, train, validation, self.seed)
 
     def _nearest(self, fold: Fold, test: EncodedSplit) -> np.ndarray:

@@ -11,6 +11,7 @@ from pfnviz.arrays import Arrays, Floats, Integers
 from pfnviz.engine.store import length
 from pfnviz.predictors.focused import LEAST_ROWS
 from pfnviz.stats import estimates
+from pfnviz.stats.copies import first_rows
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult
@@ -98,11 +99,20 @@ class EvaluationResult(StudyResult):
         ]
 
     def _estimate(self, measure: str, folds: list[_FoldPredictions]) -> Estimate | None:
-        """The jackknife leaves out whole groups if the split has any, and otherwise rows."""
         y = self.study.problem.y
-        rows = np.concatenate([fold.test for fold in folds])
-        units = self.study.folds[0].units[rows] if self.study.split == "grouped" else rows
+        units = self._independent_units[np.concatenate([fold.test for fold in folds])]
         return measures.estimate(measure, [(fold.probabilities, y[fold.test]) for fold in folds], units)
+
+    @cached_property
+    def _independent_units(self) -> Integers:
+        """What the jackknife leaves out together with each row: its copies, and its group if the split has groups.
+
+        Copies that lie in several groups count towards the group of the first.
+        """
+        observations = self.study.problem.observations
+        if self.study.split != "grouped":
+            return observations
+        return self.study.folds[0].units[first_rows(observations)][observations]
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -166,7 +176,11 @@ class EvaluationResult(StudyResult):
 
     @property
     def calibration(self) -> pd.DataFrame:
-        """Predicted probabilities in ten equal bins: of the first class if there are two, and otherwise of all."""
+        """Predicted probabilities in ten equal bins: of the first class if there are two, and otherwise of all.
+
+        `effective_count` is the number of independent predictions that the bin's `count` is worth. It is
+        (Σ c)² / Σ c², where c counts the copies of each.
+        """
         rows = self.predictions
         classes = self.study.problem.classes
         if len(classes) == 2:
@@ -178,6 +192,10 @@ class EvaluationResult(StudyResult):
             observed=("observed", "mean"),
             count=("row", "size"),
         )
+        problem = self.study.problem
+        observations = pd.Series(problem.observations, index=problem.rows.index + 1)
+        copies = rows.groupby(["predictor", "bin", "class", rows.row.map(observations)]).size()
+        by_bin["effective_count"] = by_bin["count"] ** 2 / (copies**2).groupby(["predictor", "bin"]).sum()
         return by_bin.droplevel("bin").reset_index()
 
     @cached_property
@@ -317,13 +335,14 @@ class EvaluationResult(StudyResult):
 
     @property
     def findings(self) -> list[str]:
-        units = "groups" if self.study.split == "grouped" else "rows, taken as independent"
+        units = "groups" if self.study.split == "grouped" else "rows, taken as independent unless they are copies"
         return [
             self.verdict,
             self._describe_largest_size(),
             self._describe_focused(),
             *self._describe_row_limits(),
             *self.study.problem.notes,
+            *self.study.problem.notes_on_equal_rows,
             *self.study.warnings,
             f"The intervals cover the choice of test {units}, and not that of the training rows.",
             NO_BIAS,

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pfnviz.errors import InputError, one_of, whole_number
+from pfnviz.stats.copies import first_rows, has_copies
 from pfnviz.studies.base import Study
 from pfnviz.studies.setting_types import PredictorSetting, Setting
 from pfnviz.tables import examples, splits
@@ -102,8 +103,9 @@ class TrainingSizesSetting(Setting[int | Sequence[int] | None, tuple[int, ...]])
     def convert(self, given: int | Sequence[int] | None, study: "OnTable") -> tuple[int, ...]:
         available = study.available_rows
         if available < _MIN_TRAINING_ROWS:
+            rows = "rows that are no copies of its test rows" if has_copies(study.problem.observations) else "rows"
             raise InputError(
-                f"The table is too small: a fold has {available} rows to train on, and needs {_MIN_TRAINING_ROWS}."
+                f"The table is too small: a fold has {available} {rows} to train on, and needs {_MIN_TRAINING_ROWS}."
             )
         fit_in_memory = max(_ALWAYS_ALLOWED_ROWS, _MAX_ENCODED_NUMBERS // study.problem.width)
         largest = min(available, fit_in_memory)
@@ -162,6 +164,7 @@ class OnTable(Study):
         """What may make the result misleading: a class with few scored rows, and the traps in the table."""
         classes = self.problem.classes
         scored = np.concatenate([fold.test for fold in self.folds])
+        scored = scored[first_rows(self.problem.observations[scored])]  # copies count once
         per_class = np.bincount(self.problem.y[scored], minlength=len(classes))
         if per_class.min() >= _MIN_SCORED_PER_CLASS:
             return list(self.problem.warnings)
