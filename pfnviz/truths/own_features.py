@@ -2,22 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import narwhals
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.keys import key, outline
+from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError
+from pfnviz.stats import copies
 
 _FIRST_BLOCK = 256  # rows
+_SETS_PER_TEST_SET = 5  # of equal rows
+_MOST_LISTED = 20  # different rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rows:
-    """Draws from `rows` [N, d] with replacement."""
+    """Draws from `rows` [N, d] with replacement. A fifth of them serve as test points, and the others as data.
+
+    A data set that held a test point itself would flatter a local predictor. So a row and its copies are on one
+    side. Categories, which different people share, are on both sides, and each has its share of the table there.
+    """
 
     rows: Floats
 
@@ -26,13 +35,62 @@ class Rows:
 
     @property
     def identity(self) -> object:
-        return self.rows
+        return self.rows, "test rows apart"
 
     def draw(self, rng: np.random.Generator, n: int) -> Floats:
-        return self.rows[(rng.random(n) * len(self.rows)).astype(int)]
+        """Draw the features [n, d] of a data set."""
+        return self._draw(rng, n, self._sides.data)
 
     def draw_test(self, rng: np.random.Generator, n: int) -> Floats:
-        return self.draw(rng, n)
+        """Draw test points [n, d]."""
+        return self._draw(rng, n, self._sides.test)
+
+    def draw_any(self, rng: np.random.Generator, n: int) -> Floats:
+        """Draw [n, d] from all the rows."""
+        return self.rows[(rng.random(n) * len(self.rows)).astype(int)]
+
+    def _draw(self, rng: np.random.Generator, n: int, running_weights: Floats) -> Floats:
+        return self.rows[np.searchsorted(running_weights, rng.random(n) * running_weights[-1], side="right")]
+
+    @cached_property
+    def _sides(self) -> "_Sides":
+        sets = copies.equal_rows(self.rows)
+        is_shared = _is_category(self.rows, sets)
+        apart = np.unique(sets[~is_shared])
+        if len(apart) < _SETS_PER_TEST_SET:
+            if not is_shared.any():
+                raise InputError(
+                    f"The features have only {len(apart)} different rows, and keeping test rows apart takes "
+                    f"{_SETS_PER_TEST_SET}. Give more rows, or a function sampler(rng, n)."
+                )
+            everywhere = np.ones(len(sets)).cumsum()  # the few single rows are rare categories
+            return _Sides(everywhere, everywhere)
+        shuffled = stream(0, "test rows").permutation(apart)
+        is_test = np.isin(sets, shuffled[::_SETS_PER_TEST_SET])
+        is_data = ~is_shared & ~is_test
+        rows_apart = (~is_shared).sum()
+        data_weights = is_shared + is_data * rows_apart / is_data.sum()
+        test_weights = is_shared + is_test * rows_apart / is_test.sum()
+        return _Sides(data_weights.cumsum(), test_weights.cumsum())
+
+
+class _Sides(NamedTuple):
+    """The running sums [N] of the rows' weights, as rows of data sets and as test points."""
+
+    data: Floats
+    test: Floats
+
+
+def _is_category(rows: Floats, sets: Integers) -> np.ndarray:
+    """Whether each row is one that different people share. `sets` numbers the equal rows.
+
+    A short table of whole numbers, such as [[0], [1]], lists the categories themselves. So does a single row.
+    """
+    different_rows = sets.max() + 1
+    if different_rows == 1 or (different_rows <= _MOST_LISTED and (rows % 1 == 0).all()):
+        return np.ones(len(rows), dtype=bool)
+    people_in_set = np.bincount(sets[copies.first_rows(copies.observations(rows))])
+    return people_in_set[sets] > 1
 
 
 @dataclass(frozen=True, repr=False)
