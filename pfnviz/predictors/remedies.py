@@ -6,10 +6,11 @@ from itertools import islice
 import numpy as np
 from scipy.special import softmax
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError, ascending, real_number, whole_number
 from pfnviz.predictors.base import Calls, Context, Wrapper, rows_in
 from pfnviz.predictors.localized import Localized
+from pfnviz.stats import copies
 
 _LEAST_PROBABILITY = 1e-6  # so that one held-out row cannot rule out every member
 _ROWS_PER_HELD_OUT = 5  # at most one row in five is held out
@@ -60,7 +61,8 @@ class Averaged(Wrapper):
         q(y | x, D) = sum over j of w_j q_j(y | x, D)
 
     The member q_j is `base`, localized to the j-th of these `shares` of the rows. Its weight w_j is proportional
-    to its likelihood of `held_out` random rows (at most a fifth of all), given the other rows.
+    to its likelihood of `held_out` random rows (at most a fifth of all), given the other rows. Those leave out
+    the copies of the held-out rows.
     """
 
     shares: tuple[float, ...] = (0.0625, 0.25, 1)
@@ -95,17 +97,34 @@ class Averaged(Wrapper):
 
     def weights(self, context: Context) -> Floats:
         """The weights w_j as [members, B]. They are equal if no row can be held out."""
-        log_likelihoods = np.zeros((len(self.shares), len(context.x)))
         held_out = self._held_out_rows(context.n)
-        if held_out:
-            shuffled = next(context.shuffles("held out"))
-            test = shuffled.cut(slice(held_out))
-            train = shuffled.cut(slice(held_out, None))
-            for index, member in enumerate(self._members(train.n)):
-                likelihoods = (member.predict(train, test.x) * test.one_hot()).sum(-1)  # [B, held out]
-                log_likelihoods[index] = np.log(likelihoods.clip(_LEAST_PROBABILITY)).sum(-1)
+        if not held_out:
+            return np.full((len(self.shares), len(context.x)), 1 / len(self.shares))
+        shuffled = next(context.shuffles("held out"))
+        test = shuffled.cut(slice(held_out))
+        train = shuffled.cut(slice(held_out, None))
+        is_copy = np.stack([_is_copy_of_first(x, y, held_out) for x, y in zip(shuffled.x, shuffled.y, strict=True)])
+        if not is_copy.any():
+            return self._weights(train, test)
+        by_dataset = []  # as their training rows now differ in number
+        for index, left_out in enumerate(is_copy):
+            one = slice(index, index + 1)
+            by_dataset.append(self._weights(train.select(one).cut(np.flatnonzero(~left_out)), test.select(one)))
+        return np.concatenate(by_dataset, axis=1)
+
+    def _weights(self, train: Context, test: Context) -> Floats:
+        log_likelihoods = []
+        for member in self._members(train.n):
+            likelihoods = (member.predict(train, test.x) * test.one_hot()).sum(-1)  # [B, held out]
+            log_likelihoods.append(np.log(likelihoods.clip(_LEAST_PROBABILITY)).sum(-1))
         return softmax(log_likelihoods, axis=0)
 
     def predict(self, context: Context, query: Floats) -> Floats:
         answers = [member.predict(context, query) for member in self._members(context.n)]
         return np.einsum("kb,kbmc->bmc", self.weights(context), answers)
+
+
+def _is_copy_of_first(x: Floats, y: Integers, count: int) -> np.ndarray:
+    """Whether each row after the first `count` of one data set is a copy of one of those."""
+    observations = copies.observations(x, y)
+    return np.isin(observations[count:], observations[:count])
