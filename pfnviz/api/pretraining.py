@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from pfnviz.api.result import Result, writing
 from pfnviz.errors import whole_number
 from pfnviz.networks import checkpoint, devices, own_module
+from pfnviz.paths import user_path
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.network import Network
 from pfnviz.predictors.pfn_variants import TrainedPfn
@@ -33,7 +33,7 @@ class Trained(Result):
 
     def save_checkpoint(self, path: _Path) -> None:
         """Write the weights to a new file, as the option `output` does."""
-        file = Path(path).expanduser()
+        file = user_path(path)
         options.check_output(file)
         with writing("The checkpoint"):
             if isinstance(self.predictor, Network):
@@ -91,7 +91,7 @@ def pretrain(
     given = {name: _plain(value) for name, value in settings.items() if value is not None}
     recipe, chosen_prior = options.recipe_and_prior(given, has_module=network is not None)
     workers = whole_number("workers", workers, 1, 1024)
-    file = None if output is None else Path(output).expanduser()
+    file = None if output is None else user_path(output)
     if file:
         options.check_output(file)
 

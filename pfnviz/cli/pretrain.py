@@ -8,6 +8,7 @@ from pfnviz.cli import objects
 from pfnviz.cli.common import Commands, add_command, add_device, given, say
 from pfnviz.errors import whole_number
 from pfnviz.networks.settings import Architecture
+from pfnviz.paths import user_path
 from pfnviz.pretraining.recipe import Recipe
 
 _MAX_WORKERS = 1024
@@ -59,7 +60,7 @@ def _pretrain(arguments: argparse.Namespace) -> None:
     settings = objects.loaded(given(arguments, *_OPTIONS, "absolute", "start", "localized"))
     recipe, prior = options.recipe_and_prior(settings)
     workers = whole_number("--workers", arguments.workers, 1, _MAX_WORKERS)
-    output = arguments.output
+    output = user_path(arguments.output)
     options.check_output(output)
     device = devices.chosen(arguments.device)
     from pfnviz.pretraining import loop  # this import is slow, so bad input is refused before it

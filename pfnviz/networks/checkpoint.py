@@ -59,7 +59,9 @@ def of_network(network: "Transformer", training: Mapping[str, Any]) -> Checkpoin
 
 def write(path: Path, checkpoint: Checkpoint) -> None:
     header = {"format": FORMAT, "architecture": asdict(checkpoint.architecture), "training": checkpoint.training}
-    path.write_bytes(safetensors.numpy.save(dict(checkpoint.weights), metadata={"pfnviz": json.dumps(header)}))
+    content = safetensors.numpy.save(dict(checkpoint.weights), metadata={"pfnviz": json.dumps(header)})
+    with path.open("xb") as file:  # never over another file
+        file.write(content)
 
 
 def load(path: Path = BUNDLED) -> Checkpoint:

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from numbers import Real
 from pathlib import Path
@@ -19,30 +19,46 @@ from pfnviz.errors import InputError
 _INTERFACE = "forward(x[B, n, d], y[B, n], query[B, m, d])"
 
 
-def check_is_module(module: object) -> nn.Module:
+def as_module(module: object) -> nn.Module:
+    """The user's module. One from `torch.compile` gives the plain one inside it, whose weights it shares."""
     if isinstance(module, type) and issubclass(module, nn.Module):
         raise InputError(f"{module.__name__} is a class. Pass an instance: {module.__name__}().")
     if isinstance(getattr(module, "module", None), nn.Module) and not isinstance(module, nn.Module):
         raise InputError(f"{module!r} is a predictor already. Its torch module is its attribute `module`.")
     if not isinstance(module, nn.Module):
         raise InputError(f"A network is a torch.nn.Module with {_INTERFACE}, not {module!r}.")
-    return module
+    return getattr(module, "_orig_mod", module)
 
 
 def frozen_copy(module: nn.Module) -> nn.Module:
     """A copy in evaluation mode, which later training of the original leaves as it is."""
-    if any(nn.parameter.is_lazy(parameter) for parameter in module.parameters()):
-        raise InputError(f"{type(module).__name__} has lazy layers that have no weights yet. Call it once first.")
-    kept_outputs = {}  # torch cannot copy a tensor that a pass has left on a layer, such as its last attention
-    for layer in module.modules():
-        for value in vars(layer).values():
-            if isinstance(value, Tensor) and not value.is_leaf:
-                kept_outputs[id(value)] = value.detach()
+    stand_ins: dict[int, Tensor] = {}  # by id, for the tensors that torch cannot copy
+    for tensor in tensors_in([vars(layer) for layer in module.modules()]):
+        if isinstance(tensor, nn.UninitializedBuffer):
+            stand_ins[id(tensor)] = nn.UninitializedBuffer(device=tensor.device, dtype=tensor.dtype)  # type: ignore[call-arg]
+        elif not tensor.is_leaf:  # such as the last attention, which a pass has left on a layer
+            stand_ins[id(tensor)] = tensor.detach().clone().requires_grad_()
     try:
-        copy = deepcopy(module, kept_outputs)
+        copy = deepcopy(module, stand_ins)
     except Exception as error:  # whatever the module holds may refuse in its own way
         raise InputError(f"{type(module).__name__} cannot be copied: {error!r}") from error
     return copy.eval()
+
+
+def tensors_in(value: object) -> Iterator[Tensor]:
+    """The tensors in `value`, which may be nested lists, tuples and dicts."""
+    if isinstance(value, Tensor):
+        yield value
+    elif isinstance(value, dict):
+        yield from tensors_in(list(value.values()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from tensors_in(item)
+
+
+def check_has_weights(module: nn.Module) -> None:
+    if any(nn.parameter.is_lazy(tensor) for tensor in (*module.parameters(), *module.buffers())):
+        raise InputError(f"{type(module).__name__} has lazy layers that have no weights yet. Call it once first.")
 
 
 def digest(module: nn.Module) -> str:
@@ -60,7 +76,7 @@ def structure(module: nn.Module) -> str | None:
     layers = []
     for name, layer in module.named_modules():
         settings = {field: value for field, value in vars(layer).items() if isinstance(value, Real | str)}
-        del settings["training"]
+        settings.pop("training", None)  # a compiled layer has none
         is_torchs = type(layer).__module__.startswith("torch.")
         methods = [] if is_torchs else [each for each in vars(type(layer)).values() if inspect.isfunction(each)]
         layers.append([name, type(layer).__qualname__, repr(sorted(settings.items())), list(map(outline, methods))])
@@ -120,4 +136,6 @@ def save(path: Path, module: nn.Module, training: Mapping[str, Any]) -> None:
     """Write the module's `state_dict` as safetensors, with the settings of its `training` in the header."""
     weights = {name: value.detach().cpu().contiguous().clone() for name, value in module.state_dict().items()}
     header = {"class": type(module).__qualname__, "training": training}
-    path.write_bytes(safetensors.torch.save(weights, metadata={"pfnviz-module": json.dumps(header)}))
+    content = safetensors.torch.save(weights, metadata={"pfnviz-module": json.dumps(header)})
+    with path.open("xb") as file:  # never over another file
+        file.write(content)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _BATCH_PAIRS = 2_000_000  # of a row with a row or a query, in one pass; plain attention holds a number for each
 _QUERY_ROWS = 1024  # the most queries in one pass
+_TRIED_FEATURES = range(1, 33)  # for the check of a module that comes without `features`
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +29,9 @@ class Network(Predictor):
 
     It keeps a copy of the module as it is now, in evaluation mode. All three arguments are tensors of the type of
     the module's weights. If the module has `attention(x, y, query)`, that returns [B, layers, heads, m, n].
+
+    The module is refused if it mixes the data sets of a batch, returns probabilities, or reads weights that are not
+    its own. One that takes none of the small data sets of that check is checked on the first data that it gets.
 
     `features` is the number of columns that the module takes, if that is fixed. Narrower data then get zero
     columns. `name` stands in legends. Results are stored only under a `cache_key`, which must change whenever the
@@ -41,14 +45,20 @@ class Network(Predictor):
     cache_key: str | None = None
 
     stored_name = "predictors.network.Network"
+    _awaits_check = False
 
     def __post_init__(self) -> None:
-        from pfnviz.networks import own_module
+        from pfnviz.networks import contract, own_module, trials
 
         if self.features is not None:
             whole_number("features", self.features, 1)
-        copy = own_module.frozen_copy(own_module.check_is_module(self.module)).cpu()
+        module = own_module.as_module(self.module)
+        own_module.check_has_weights(module)
+        widths = [self.features] if self.features else _TRIED_FEATURES
+        is_checked = contract.check(module, [(trials.ROWS, d) for d in widths])
+        copy = own_module.frozen_copy(module).cpu()
         object.__setattr__(self, "module", copy)
+        object.__setattr__(self, "_awaits_check", not is_checked)
         object.__setattr__(self, "_description", describe(copy))
 
     def __repr__(self) -> str:
@@ -118,8 +128,14 @@ class Network(Predictor):
         """The module's three arguments. They and the module go to the chosen device."""
         import torch
 
+        from pfnviz.networks import contract, trials
+
         device = devices.chosen()
         self.module.to(device)
+        if self._awaits_check:
+            d = self.features or context.d
+            is_checked = contract.check(self.module, [(trials.ROWS, d), (context.n, d)])
+            object.__setattr__(self, "_awaits_check", not is_checked)
         padding = ((0, 0), (0, 0), (0, (self.features or context.d) - context.d))
         x = torch.tensor(np.pad(context.x, padding), device=device)
         y = torch.tensor(context.y, device=device)

@@ -3,16 +3,20 @@
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from statistics import fmean
 
 import torch
+from filelock import FileLock, Timeout
 from torch import nn
 from tqdm import tqdm
 
+from pfnviz.errors import InputError
+from pfnviz.pretraining.module_training import ModuleTraining
+from pfnviz.pretraining.options import check_output
 from pfnviz.pretraining.recipe import Recipe
-from pfnviz.pretraining.training import ModuleTraining, Progress, Training
+from pfnviz.pretraining.training import Progress, Training
 from pfnviz.priors import as_prior
 from pfnviz.priors.base import Prior
 
@@ -38,38 +42,90 @@ def pretrain(
     """
     prior = prior or as_prior(recipe.prior)
     training = Training(recipe, prior, device) if module is None else ModuleTraining(recipe, prior, module, device)
-    resume_path = output and output.with_name(f"{output.name}.resume")
-    if resume_path and resume_path.exists():
-        training.restore(resume_path)
+    if output is None:
+        _train(training, None, workers, report, shows_bar)
+        return training
 
+    resume_path = output.with_name(f"{output.name}.resume")
+    with _only_run_for(output):
+        if resume_path.exists():
+            training.restore(resume_path)
+        _train(training, resume_path, workers, report, shows_bar)
+        try:
+            training.write_checkpoint(output, workers)
+        except FileExistsError as error:
+            raise InputError(
+                f"Something else wrote {output} during this run, which is kept in {resume_path}. "
+                "Move that other file away, and repeat the call."
+            ) from error
+        resume_path.unlink()
+    return training
+
+
+def _train(
+    training: Training, resume_path: Path | None, workers: int, report: Callable[[Progress], None], shows_bar: bool
+) -> None:
+    """Take the steps that are left."""
     progress = training.progress
-    threads = _one_torch_thread() if module is None else nullcontext()
-    with threads, torch.enable_grad(), ThreadPoolExecutor(workers) as pool, _bar(training, shows_bar) as show:
-        apply = pool.map if module is None else map
-        while progress.step < recipe.steps:
-            steps_to_next_save = min(recipe.steps - progress.step, _SAVE_EVERY)
-            with _saving_if_interrupted(training, resume_path):
-                for _ in range(steps_to_next_save):
-                    training.step(apply)
-                    show()
+    steps = training.recipe.steps
+    is_ours = not isinstance(training, ModuleTraining)
+    with (
+        _one_torch_thread() if is_ours else nullcontext(),
+        torch.enable_grad(),
+        _saving_if_interrupted(training, resume_path) as keep_step,
+        ThreadPoolExecutor(workers) as pool,
+        _bar(training, shows_bar) as show,
+    ):
+        while progress.step < steps:
+            steps_to_next_save = min(steps - progress.step, _SAVE_EVERY)
+            for _ in range(steps_to_next_save):
+                training.step(pool.map if is_ours else map)
+                keep_step()
+                show()
             progress.loss = fmean(training.losses[-steps_to_next_save:])
             if resume_path:
                 training.save(resume_path)
             report(progress)
 
-    if output and resume_path:
-        training.write_checkpoint(output, workers)
-        resume_path.unlink()
-    return training
+
+@contextmanager
+def _only_run_for(output: Path) -> Iterator[None]:
+    """Refuse a second run with this output. The system frees the lock of a run that is killed."""
+    lock_path = output.with_name(f"{output.name}.lock")
+    lock = FileLock(lock_path)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is training for {output}. Choose another output, or stop that run.") from None
+    try:
+        check_output(output)  # another run may have ended since the caller looked
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            lock_path.unlink()
 
 
 @contextmanager
-def _saving_if_interrupted(training: Training, resume_path: Path | None) -> Iterator[None]:
-    """After Ctrl+C, keep every finished step. A run that is killed goes on from the last regular save."""
+def _saving_if_interrupted(training: Training, resume_path: Path | None) -> Iterator[Callable[[], None]]:
+    """A function to call after each step. Ctrl+C then undoes the step that is under way, and saves the others.
+
+    A run that is killed goes on from the last regular save.
+    """
+    if resume_path is None:
+        yield lambda: None
+        return
+    finished = training.state()
+
+    def keep_step() -> None:
+        nonlocal finished
+        finished = training.state()
+
     try:
-        yield
+        yield keep_step
     except KeyboardInterrupt:
-        if resume_path and not training.is_updating:
+        training.go_to(finished)
+        if training.progress.step > 0:
             training.save(resume_path)
         raise
 

@@ -8,6 +8,7 @@ from typing import Any
 from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, load
 from pfnviz.networks.settings import Architecture
+from pfnviz.paths import user_path
 from pfnviz.pretraining.recipe import Recipe
 from pfnviz.priors import PRIORS, as_prior
 from pfnviz.priors.base import Prior
@@ -25,7 +26,7 @@ def recipe_and_prior(options: dict[str, Any], *, has_module: bool = False) -> tu
         raise InputError(f"{unused[0]} describes pfnviz's own network, so it cannot go with a module of yours.")
     shape = asdict(Architecture())
     if settings.get("start"):
-        settings["start"] = str(BUNDLED if settings["start"] == "pfn" else Path(settings["start"]).expanduser())
+        settings["start"] = str(BUNDLED if settings["start"] == "pfn" else user_path(settings["start"]))
         start = load(Path(settings["start"]))
         shape = asdict(start.architecture)
         if "prior" not in settings:
@@ -51,7 +52,7 @@ def _recorded_prior(text: str) -> str:
 
 def check_output(output: Path) -> None:
     """Refuse, before any training, a checkpoint that would replace a file or that cannot be written."""
-    if output.exists():
+    if os.path.lexists(output):
         raise InputError(f"{output} exists. Choose another output, or delete it first.")
     if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
         raise InputError(f"{output.parent} is not a folder that can be written to. Choose another output.")

@@ -3,9 +3,9 @@
 Each step draws from its own random stream, so a resumed run equals an unbroken one.
 """
 
-import pickle
 import time
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -15,21 +15,19 @@ import torch
 from torch import Tensor, nn
 
 from pfnviz.engine.keys import key
-from pfnviz.engine.seeds import child_seed, stream
+from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError, whole_number
-from pfnviz.networks import checkpoint, own_module
+from pfnviz.networks import checkpoint
 from pfnviz.networks.growth import grow
 from pfnviz.networks.transformer import Transformer
-from pfnviz.pretraining import divergence
+from pfnviz.pretraining import divergence, resume_file
 from pfnviz.pretraining.muon import Muon
 from pfnviz.pretraining.objective import Batch, draw_batch, draw_neighbourhoods, log_loss
 from pfnviz.pretraining.recipe import Recipe
+from pfnviz.pretraining.resume_file import State
 from pfnviz.priors import as_prior
 from pfnviz.priors.base import Prior
 
-# A resume file holds the fields of Recipe and Progress by name, and the optimizers' states in order.
-# Files that users already have stop resuming if any of these change. They may lack "losses" and "own".
-_RESUME_FORMAT = 1
 _MAX_GRADIENT_NORM = 1.0
 
 
@@ -63,7 +61,6 @@ class Training:
         whole_number(f"For the prior {recipe.prior}, features", features, self.prior.fixed_d or 1, self.prior.max_d)
         self.progress = Progress()
         self.losses: list[float] = []  # of the latest steps; a resume file of the first release holds none
-        self.is_updating = False  # then the weights are between two steps, and must not be saved
         self.start = checkpoint.load(Path(recipe.start)) if recipe.start else None
         self.network = self._new_network().to(device)
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
@@ -95,7 +92,6 @@ class Training:
         norm = torch.nn.utils.clip_grad_norm_(self.parameters, _MAX_GRADIENT_NORM, foreach=True)
         divergence.check(self.losses, loss, norm.item(), self.recipe.learning_rate)
 
-        self.is_updating = True
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
                 group["lr"] = self.recipe.rate(step)
@@ -104,7 +100,6 @@ class Training:
         self.progress.step += 1
         self.progress.datasets += sum(batch.datasets for batch in batches)
         self.progress.seconds += time.perf_counter() - started
-        self.is_updating = False
         return loss
 
     def _batch(self, step: int, index: int) -> Batch:
@@ -127,46 +122,53 @@ class Training:
     def _loss(self, batch: Batch, step: int, index: int) -> Tensor:
         return log_loss(self.network, batch)
 
-    def _own_parts(self) -> list[str | None]:
-        """What tells a user's prior or module from another, as the recipe holds no more than the prior's name."""
+    def state(self) -> State:
+        """A copy of all that a step changes."""
+        return {
+            "progress": asdict(self.progress),
+            "network": _copied(self.network.state_dict()),
+            "optimizers": [_copied(optimizer.state_dict()) for optimizer in self.optimizers],
+            "losses": list(self.losses),
+        }
+
+    def go_to(self, state: State) -> None:
+        """Put the run where it was when `state` was taken."""
+        self.progress = Progress(**state["progress"])
+        self.losses = list(state.get("losses", []))
+        self.network.load_state_dict(state["network"])
+        for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
+
+    def save(self, path: Path) -> None:
+        """Write a resume file."""
+        state = self.state()
+        header = {"format": resume_file.FORMAT, "recipe": asdict(self.recipe)}
+        resume_file.write(path, header | state | self._marks(state))
+
+    def restore(self, path: Path) -> None:
+        """Continue from a resume file, which must have been written with the same recipe, prior and network."""
+        state = resume_file.read(path)
+        remedy = "Repeat those, choose another output, or delete the file."
+        if state["format"] != resume_file.FORMAT or state["recipe"] != asdict(self.recipe):
+            raise InputError(f"{path} holds an unfinished run with other settings: {state['recipe']}. {remedy}")
+        if not self._is_same_run(state):
+            raise InputError(f"{path} holds an unfinished run with another prior or network. {remedy}")
+        self.go_to(state)
+
+    def _marks(self, state: State) -> dict[str, Any]:
+        """What tells this run from another with the same recipe, which holds no more than names and paths."""
+        return {"own": self._prior_parts(), "start": self.start and self.start.digest}
+
+    def _is_same_run(self, state: State) -> bool:
+        marks = self._marks(state)
+        return state.get("own", []) == marks["own"] and state.get("start", marks["start"]) == marks["start"]
+
+    def _prior_parts(self) -> list[str | None]:
+        """What tells a user's prior from another."""
         if self.prior.fixed_d is None:
             return []
         batch = self._batch(0, 0)
         return [key([batch.query.numpy().round(3), batch.target.numpy().round(3)])]
-
-    def save(self, path: Path) -> None:
-        """Write a resume file. It replaces the old one in a single move, so a killed run leaves a whole file."""
-        state = {
-            "format": _RESUME_FORMAT,
-            "recipe": asdict(self.recipe),
-            "progress": asdict(self.progress),
-            "network": self.network.state_dict(),
-            "optimizers": [optimizer.state_dict() for optimizer in self.optimizers],
-            "losses": self.losses,
-            "own": self._own_parts(),
-        }
-        draft = path.with_name(f"draft-{path.name}")
-        torch.save(state, draft)
-        draft.replace(path)
-
-    def restore(self, path: Path) -> None:
-        """Continue from a resume file, which must have been written with the same recipe, prior and network."""
-        try:
-            state = torch.load(path, weights_only=True, map_location="cpu")
-            version = state["format"]
-            recipe = state["recipe"]
-        except (OSError, EOFError, RuntimeError, LookupError, TypeError, pickle.UnpicklingError) as error:
-            raise InputError(f"{path} is damaged. Delete it to start again.") from error
-        remedy = "Repeat those, choose another output, or delete the file."
-        if version != _RESUME_FORMAT or recipe != asdict(self.recipe):
-            raise InputError(f"{path} holds an unfinished run with other settings: {recipe}. {remedy}")
-        if state.get("own", []) != self._own_parts():
-            raise InputError(f"{path} holds an unfinished run with another prior or network. {remedy}")
-        self.progress = Progress(**state["progress"])
-        self.losses = state.get("losses", [])
-        self.network.load_state_dict(state["network"])
-        for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
-            optimizer.load_state_dict(saved)
 
     def record(self, workers: int) -> dict[str, Any]:
         """Return what a checkpoint's header says about how its network was trained."""
@@ -186,38 +188,12 @@ class Training:
         checkpoint.save(path, self.network, self.record(workers))
 
 
-class ModuleTraining(Training):
-    """A user's module in training, in place. Of the recipe's architecture, only `features` counts.
-
-    Its batches must not run in threads, as it may use torch's global generator, for dropout say.
-    """
-
-    def __init__(self, recipe: Recipe, prior: Prior, module: nn.Module, device: str = "cpu") -> None:
-        self._module = own_module.check_is_module(module)
-        self._structure = own_module.structure(module)  # now, as a pass may leave numbers on the module
-        super().__init__(recipe, prior, device)
-
-    def _new_network(self) -> nn.Module:
-        return self._module.train()
-
-    def _new_optimizers(self) -> list[torch.optim.Optimizer]:
-        if not self.parameters:
-            raise InputError(f"{type(self._module).__name__} has no parameters to train. Use pfnviz.Network(module).")
-        return [torch.optim.AdamW(self.parameters, betas=(0.9, 0.98), weight_decay=0.0)]
-
-    def _loss(self, batch: Batch, step: int, index: int) -> Tensor:
-        batch = batch.padded(self.recipe.architecture.features)
-        with torch.random.fork_rng(devices=None if self.device == "cuda" else []):
-            torch.manual_seed(child_seed(self.recipe.seed, "module", step, index))
-            logits = own_module.logits(self._module, batch.x, batch.y, batch.query)
-        if not logits.requires_grad:
-            name = type(self._module).__name__
-            raise InputError(f"The output of {name} has no gradient. Compute it from its parameters, with no detach.")
-        return nn.functional.binary_cross_entropy_with_logits(logits, batch.target.to(logits.dtype))
-
-    def _own_parts(self) -> list[str | None]:
-        shapes = [[name, list(value.shape)] for name, value in self._module.state_dict().items()]
-        return [*super()._own_parts(), key([self._structure, shapes])]
-
-    def write_checkpoint(self, path: Path, workers: int) -> None:
-        own_module.save(path, self._module, self.record(workers))
+def _copied(value: Any) -> Any:
+    """Nested dicts of tensors, with every tensor cloned. It is many times quicker than `deepcopy`."""
+    if isinstance(value, Tensor) and not nn.parameter.is_lazy(value):
+        return value.clone()
+    if isinstance(value, dict):
+        copied = copy(value)  # keeps the layers' versions, which a `state_dict` has as an attribute
+        copied.update({name: _copied(item) for name, item in value.items()})
+        return copied
+    return value

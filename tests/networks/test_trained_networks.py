@@ -23,6 +23,7 @@ def test_the_key_follows_the_weights_and_not_the_path(tmp_path):
     path = tmp_path / "a"
     path.write_bytes(checkpoint.BUNDLED.read_bytes())
     assert key(Pfn(str(path))) == key(Pfn())
+    path.unlink()
     train(TINY, path)
     assert key(Pfn(str(path))) != key(Pfn())
 

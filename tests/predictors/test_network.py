@@ -64,10 +64,10 @@ def test_a_layer_that_is_called_attention_is_not_the_method():
 @pytest.mark.parametrize(
     ("module", "message"),
     [
-        (Faulty(lambda logits: logits[..., None]), r"shape \(3, 4, 1\).*\[B, m\] = \(3, 4\)"),
+        (Faulty(lambda logits: logits[..., None]), r"shape \((\d), 4, 1\).*\[B, m\] = \(\1, 4\)"),
         (Faulty(lambda logits: logits * torch.nan), "returned NaN"),
         (Faulty(lambda logits: (logits, None)), "returned a tuple"),
-        (nn.Linear(2, 1), r"Linear.forward failed on x \(3, 20, 2\)"),
+        (nn.Linear(2, 1), r"Linear.forward failed on x \(\d, 20, 2\)"),
         (nn.LazyLinear(1), "Call it once first"),
         (pfnviz.Network(Smoother()), "is a predictor already"),
         (Smoother, "Pass an instance"),

@@ -46,7 +46,7 @@ def test_a_resume_file_keeps_the_layout_of_the_first_release(tmp_path):
     training.step()
     training.save(tmp_path / "a.resume")
     state = torch.load(tmp_path / "a.resume", weights_only=True)
-    assert set(state) == {"format", "recipe", "progress", "network", "optimizers"} | {"losses", "own"}
+    assert set(state) == {"format", "recipe", "progress", "network", "optimizers"} | {"losses", "own", "start"}
     assert state["format"] == 1
     assert set(state["progress"]) == {"step", "datasets", "seconds", "loss"}
     assert set(state["recipe"]) == {
@@ -65,6 +65,6 @@ def test_a_resume_file_keeps_the_layout_of_the_first_release(tmp_path):
     assert set(muon["state"][0]) == {"momentum"}
     assert "exp_avg" in adamw["state"][0]
 
-    del state["losses"], state["own"]  # the first release wrote neither
+    del state["losses"], state["own"], state["start"]  # the first release wrote none of these
     torch.save(state, tmp_path / "a.resume")
     assert train(TINY, tmp_path / "a").digest == train(TINY, tmp_path / "b").digest
