@@ -38,7 +38,8 @@ class Spacing:
         with_tabs = [line for line, tabs in enumerate(self._tabs) if tabs and len(self._words[line]) > 1]
         if not with_tabs:
             return range(0)
-        first, last = with_tabs[0], with_tabs[-1]
+        first = with_tabs[0]
+        last = with_tabs[-1]
         width = len(self._words[first])
         while first > 0 and len(self._words[first - 1]) == width and not layout.holds_names(self._words, first):
             first -= 1
