@@ -33,7 +33,7 @@ _FEWEST_MULTIPLES = 12  # so many counts share a factor by chance about once in 
 
 def equal_rows(x: Floats) -> Integers:
     """For each row of x [n, d], the number of its set of equal rows, in order of appearance. NaN equals NaN."""
-    sets = np.zeros(len(x), dtype=np.int64)
+    sets: Integers = np.zeros(len(x), dtype=np.int64)
     for column in x.T:
         sets = _combined(sets, _codes(column))
         if sets.max(initial=-1) == len(x) - 1:  # all rows differ already

@@ -3,6 +3,7 @@
 No split, outer or inner, trains on a copy of a row that it holds out. `stats.copies` says which rows are copies.
 """
 
+import heapq
 from dataclasses import dataclass
 
 import numpy as np
@@ -121,15 +122,23 @@ def _assign_rows(problem: Problem, split: str, by: pd.Series | None, order: Inte
 
 
 def _by_class(y: Integers, observations: Integers, order: Integers) -> tuple[Integers, Integers]:
-    """Deal the observations out to the folds in turn, class after class. Each is a unit, with all its copies.
+    """Deal the observations out to the folds, class after class. Each is a unit, with all its copies.
 
-    Within a class those with most copies come first, so that the folds get about equally many rows.
+    Those with most copies come first, and each goes to the fold that has fewest rows of its class, and then fewest
+    rows in all. Without copies, the folds simply take turns.
     """
+    copy_counts = np.bincount(observations)
     originals = order[np.isin(order, first_rows(observations))]
-    copy_counts = np.bincount(observations)[observations[originals]]
-    dealt = originals[np.lexsort((-copy_counts, y[originals]))]
-    fold_of_observation = np.empty(len(dealt), dtype=int)
-    fold_of_observation[observations[dealt]] = np.arange(len(dealt)) % FOLDS
+    originals = originals[np.argsort(-copy_counts[observations[originals]], kind="stable")]
+    fold_of_observation = np.empty(len(copy_counts), dtype=int)
+    loads = [(0, 0, fold) for fold in range(FOLDS)]  # rows of the class, rows in all, and the fold
+    for label in np.unique(y):
+        loads = sorted((0, in_all, fold) for _, in_all, fold in loads)
+        dealt = observations[originals[y[originals] == label]]
+        for observation, rows in zip(dealt.tolist(), copy_counts[dealt].tolist(), strict=True):
+            of_class, in_all, fold = loads[0]
+            fold_of_observation[observation] = fold
+            heapq.heapreplace(loads, (of_class + rows, in_all + rows, fold))
     return fold_of_observation[observations], observations
 
 
