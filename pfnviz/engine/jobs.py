@@ -79,10 +79,11 @@ class Jobs:
             if just_arrived:
                 self._prune()
             known = self._jobs.get(name)
-            if known and not (known.error and just_arrived):  # a failed job gets another try from a new watcher
+            if known and not (just_arrived and _needs_new_start(known)):
                 self._jobs.move_to_end(name)
                 return known
-            after = after or self._run_being_saved(name)
+            if not known:
+                after = after or self._run_being_saved(name)
 
         run = after.continuation() if after else Run(plan, self._store)
         self._check_limits(run)
@@ -180,3 +181,8 @@ class Jobs:
             else:
                 del self._jobs[name]
                 job.cancel()
+
+
+def _needs_new_start(job: Job) -> bool:
+    """For a new watcher, a failed job gets another try, and a user's object another recheck, as it may have changed."""
+    return job.error is not None or (job.is_complete and job.run.holds_own_objects)

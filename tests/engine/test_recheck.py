@@ -143,8 +143,7 @@ def test_a_server_rechecks_in_its_pool_and_shares_no_job_between_objects(store):
     assert watch("first", Lookup(Levels(LEVELS))) == LEVELS
     changing = Lookup(Levels(OTHER_LEVELS))
     assert watch("second", changing) == OTHER_LEVELS
-    jobs.release("second")
-    changing.values[:] = LEVELS
+    changing.values[:] = LEVELS  # while the second visitor still holds the finished job
     assert watch("third", changing) == LEVELS
     assert threads == {"pfnviz-worker"}
 
