@@ -19,7 +19,7 @@ from tests.engine.interruptions import parsing_at_every_collection
         (PREDICTORS, "pfn"),
         (PREDICTORS, "window(bandwidth=0.5)"),
         (PREDICTORS, "localized(window(bandwidth=2), k=200)"),
-        (PREDICTORS, "localized(pfn, prefactor=3.5)"),
+        (PREDICTORS, "localized(pfn, k=scaled, prefactor=3.5)"),
         (PREDICTORS, f"pfn(checkpoint={str(BUNDLED)!r})"),
         (PREDICTORS, "averaged(" * 7 + "pfn" + ")" * 7),
         (TRUTHS, "sine(d=5)"),

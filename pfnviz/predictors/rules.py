@@ -6,13 +6,15 @@ from numbers import Integral
 
 from pfnviz.errors import InputError, real_number
 
-RULES = ("paper", "scaled", "script", "localpfn")
-DEFAULT_PREFACTOR = 10.0  # trades error against cost on draws from the prior: see docs/network.md
+RULES = ("paper", "scaled", "script", "localpfn", "root")
+DEFAULT_RULE = "root"  # of localization; chosen on draws from the prior: see docs/network.md
+DEFAULT_PREFACTOR = 10.0  # of the scaled rule
 _RULE_TITLES = {
     "paper": "printed rule",
     "scaled": "scaled rule",
     "script": "script's rule",
     "localpfn": "LoCalPFN's rule",
+    "root": "square-root rule",
 }
 
 
@@ -31,6 +33,7 @@ class NeighbourRule:
     scaled    ceil(prefactor * n^(4/(d+4)))
     script    round(n * min(1, (n/500)^(-d/(d+4)))), from a public port of the paper's script
     localpfn  min(ceil(10 sqrt(n)), 1000)
+    root      ceil(min(n/2, 10 sqrt(n))), which leaves rows out in every dimension, and has k → ∞ and k/n → 0
     """
 
     k: int | str = "paper"
@@ -66,6 +69,8 @@ class NeighbourRule:
                 k = round(500 ** (d / (d + 4)) * rate)
             case "localpfn":
                 k = min(_ceil(10 * math.sqrt(n)), 1000)
+            case "root":
+                k = _ceil(min(n / 2, 10 * math.sqrt(n)))
             case number:
                 k = int(number)
         return min(n, k)

@@ -12,6 +12,7 @@ _RULES = {
     "scaled": "The scaled rule",
     "script": "The rule of the paper's script",
     "localpfn": "LoCalPFN's rule",
+    "root": "The square-root rule",
 }
 
 

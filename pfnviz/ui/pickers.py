@@ -39,7 +39,7 @@ _FAMILY_HELP = (
 RULES_HELP = (
     "How many of the n rows to keep, with d features. **Printed:** min(500, ⌈n^(4/(d+4))⌉). **Scaled:** that power "
     "times a prefactor. **Script:** n up to 500, then 500 (n/500)^(4/(d+4)). **LoCalPFN:** min(10 √n, 1000). "
-    "Or type a number."
+    "**Square root:** min(n/2, 10 √n), the default of `localized`. Or type a number."
 )
 
 

@@ -31,3 +31,12 @@ def test_the_papers_rule_is_exact_around_whole_powers(root, d, shift):
 )
 def test_the_other_rules(rule, ks):
     assert [NeighbourRule(**rule).neighbours(n, 5) for n in (0, 100, 2000, 4000, 100_000)] == ks
+
+
+@given(st.integers(2, 10**9), st.integers(1, 1000))
+def test_the_root_rule_is_the_least_k_that_reaches_half_of_n_or_ten_roots(n, d):
+    k = NeighbourRule(k="root").neighbours(n, d)
+    assert k < n
+    assert 2 * k >= n or k**2 >= 100 * n
+    assert 2 * (k - 1) < n
+    assert (k - 1) ** 2 < 100 * n
