@@ -1,10 +1,12 @@
 """Users' scikit-learn classifiers and plain functions as predictors."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.keys import outline
@@ -103,8 +105,10 @@ class FunctionBridge(_Bridge):
 class ClassifierBridge(_Bridge):
     """A fresh clone of `model` is fitted to each data set. An unset `random_state` gets the data set's seed.
 
-    Most classifiers refuse a data set of one class, so that class gets probability 1 without a fit. Some refuse
-    labels with gaps, so the classes that are present are numbered from 0.
+    Most classifiers refuse a data set of one class, so that class gets probability 1 without a fit. Otherwise
+    the clone is shown the labels that its settings refer to. A classifier that refuses them, as some refuse text or
+    gaps, or that does not report them in `classes_`, gets the classes that are present numbered from 0. Either way,
+    `label_settings` keeps class weights and priors with their classes.
     """
 
     stored_name = "predictors.bridge.ClassifierBridge"
@@ -117,22 +121,48 @@ class ClassifierBridge(_Bridge):
             return type(self.model).__name__
         return text
 
+    def _labels(self, classes: int) -> list[Any]:
+        """What the model's settings call each class."""
+        return list(range(classes))
+
     def _call(self, x: Floats, y: Integers, query: Floats, classes: int, seed: int) -> Floats:
-        present, consecutive = np.unique(y, return_inverse=True)
+        from pfnviz.predictors.label_settings import constant_label
+
+        labels = self._labels(classes)
+        present = sorted(np.unique(y), key=labels.__getitem__)
         probabilities = np.zeros((len(query), classes))
-        if len(present) == 1:
+        constant = constant_label(self.model)
+        if constant in labels:
+            probabilities[:, labels.index(constant)] = 1
+        elif len(present) == 1:
             probabilities[:, present] = 1
-            return probabilities
-        model = self._seeded_clone(seed)
-        _renumber_class_weights(model, present)
-        model.fit(x, consecutive)
-        answer = np.asarray(model.predict_proba(query))
-        expected_shape = (len(query), len(present))
-        if answer.shape != expected_shape:
-            raise ValueError(f"predict_proba returned shape {answer.shape}, not {expected_shape}")
-        order = getattr(model, "classes_", slice(None))
-        probabilities[:, present[order]] = answer
+        else:
+            probabilities[:, present] = self._fit_and_predict(x, y, query, labels, present, seed)
         return probabilities
+
+    def _fit_and_predict(
+        self, x: Floats, y: Integers, query: Floats, labels: list[Any], present: list[int], seed: int
+    ) -> Floats:
+        """The probabilities [m, present classes]. Those classes are listed in the order of their labels."""
+        from pfnviz.predictors.label_settings import Renaming, adapt, weighs_by_place
+
+        own_names = [labels[each] for each in present]
+        numbers = list(range(len(present)))
+        places = np.zeros(len(labels), dtype=int)
+        places[present] = numbers
+
+        def fitted(names: list[Any]) -> Any:
+            model = self._seeded_clone(seed)
+            adapt(model, Renaming(sorted(labels), dict(zip(own_names, names, strict=True))))
+            model.fit(x, np.array(names)[places[y]])
+            return model
+
+        if own_names != numbers and not weighs_by_place(self.model):
+            with suppress(Exception):  # a fault that is not about the labels comes again below
+                model = fitted(own_names)
+                return _in_order(model.predict_proba(query), model.classes_, own_names, len(query))
+        model = fitted(numbers)
+        return _in_order(model.predict_proba(query), getattr(model, "classes_", numbers), numbers, len(query))
 
     def _seeded_clone(self, seed: int) -> Any:
         """An unfitted copy of the model, with `seed` in every unset `random_state`, those of its steps included."""
@@ -146,10 +176,33 @@ class ClassifierBridge(_Bridge):
         return model
 
 
-def _renumber_class_weights(model: Any, present: Integers) -> None:
-    """Make each `class_weight` of the model follow its class, when the classes `present` are numbered from 0."""
-    parameters = model.get_params() if hasattr(model, "get_params") else {}
-    for name, weights in parameters.items():
-        if name.split("__")[-1] == "class_weight" and isinstance(weights, dict):
-            renumbered = {place: weights[label] for place, label in enumerate(present) if label in weights}
-            model.set_params(**{name: renumbered})
+@dataclass(frozen=True)
+class LabelledBridge(ClassifierBridge):
+    """The same for a user's table, whose class c has the label `labels[c]`."""
+
+    labels: tuple[Any, ...] = field(kw_only=True)
+
+    stored_name = "predictors.bridge.LabelledBridge"
+
+    def __post_init__(self) -> None:
+        from pfnviz.predictors.label_settings import check
+
+        check(self.model, sorted(self.labels))
+
+    @property
+    def identity(self) -> tuple[object, ...] | None:
+        of_model = super().identity
+        return of_model and (*of_model, repr(self.labels))
+
+    def _labels(self, classes: int) -> list[Any]:
+        return list(self.labels)
+
+
+def _in_order(answer: ArrayLike, columns: ArrayLike, names: list[Any], m: int) -> Floats:
+    """The `answer` of `predict_proba`, whose columns are the classes `columns`, as [m, names]."""
+    answer = np.asarray(answer)
+    expected_shape = (m, len(names))
+    if answer.shape != expected_shape:
+        raise ValueError(f"predict_proba returned shape {answer.shape}, not {expected_shape}")
+    listed = np.asarray(columns).tolist()
+    return answer[:, [listed.index(name) for name in names]]

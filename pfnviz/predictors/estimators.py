@@ -16,13 +16,15 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError, ReliabilityWarning
+from pfnviz.networks.settings import CLIP
 from pfnviz.predictors import as_predictor
+from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.labelled import with_labels
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.pfn import Pfn
-from pfnviz.predictors.rules import DEFAULT_PREFACTOR
 from pfnviz.predictors.widened import Widened
-from pfnviz.tables.encoding import Encoder
+from pfnviz.tables.encoding import Encoder, NumbersAsGiven
 from pfnviz.tables.frames import as_pandas
 
 
@@ -44,6 +46,19 @@ def _numbers_if_all_are(column: pd.Series) -> pd.Series:
         if numbers.nunique() == spellings.nunique():
             return numbers
     return column
+
+
+def _encoder_for(predictor: Predictor, rows: pd.DataFrame) -> Encoder | NumbersAsGiven:
+    if is_absolute(predictor):
+        return NumbersAsGiven(rows, reach=CLIP)
+    encoder = Encoder(rows)
+    for name in encoder.crowded:
+        message = (
+            f"Column {name!r} is text with so many values that most are pooled. "
+            "If they are numbers or dates, convert it."
+        )
+        warnings.warn(message, ReliabilityWarning, stacklevel=3)
+    return encoder
 
 
 class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
@@ -81,14 +96,8 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
         check_consistent_length(rows, labels)
         check_classification_targets(labels)
         classes, codes = np.unique(labels, return_inverse=True)
-        encoder = Encoder(rows)
-        predictor = self._on_encoded()
-        for name in encoder.crowded:
-            message = (
-                f"Column {name!r} is text with so many values that most are pooled. "
-                "If they are numbers or dates, convert it."
-            )
-            warnings.warn(message, ReliabilityWarning, stacklevel=2)
+        predictor = with_labels(self._on_encoded(), classes.tolist())
+        encoder = _encoder_for(predictor, rows)
         context = Context(encoder(rows)[None], codes[None], len(classes), seeds=np.zeros(1, dtype=int))
         predictor.check(d=context.d, classes=context.classes)
         self.classes_ = classes
@@ -112,7 +121,8 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
 class PFNClassifier(_InContextClassifier):
     """The bundled network on any table: numbers, text and categories, missing values, and several classes.
 
-    `checkpoint` is the path of another network, written by `pfnviz pretrain`.
+    `checkpoint` is the path of another network, written by `pfnviz pretrain`. One that was trained with `absolute`
+    takes only numbers, and is shown them as they are.
     """
 
     def __init__(self, *, checkpoint: str | os.PathLike[str] | None = None) -> None:
@@ -123,7 +133,7 @@ class PFNClassifier(_InContextClassifier):
         return Widened(Pfn(path, precision=64))  # in float32, a row's last digits depend on its batch
 
     def _as_predictor(self) -> Predictor:
-        """What studies run. The network standardizes the features itself, so they need no encoder."""
+        """What studies run. The network scales the features as it needs, so they need no encoder."""
         return self._on_encoded()
 
 
@@ -131,13 +141,13 @@ class LocalizedClassifier(_InContextClassifier):
     """Section 6.4 around any classifier: each row is predicted from its k nearest training rows.
 
     `estimator` is a scikit-learn classifier, a spec or a function; by default `PFNClassifier()`.
-    `k` is a number or a rule: "paper", "scaled" (with its `prefactor`), "script" or "localpfn".
-    The table is first imputed, standardized and one-hot encoded. The distances and `estimator` both use that.
+    `k` is a number or a rule: "root", "paper", "scaled", "script" or "localpfn". It is "root" by default, and
+    "scaled" if only that rule's `prefactor` is given.
+    The table is first imputed, standardized and one-hot encoded, unless the network was trained with `absolute`. The
+    distances and `estimator` both use the result. Class weights and priors refer to the labels in y.
     """
 
-    def __init__(
-        self, estimator: object = None, k: int | str = "scaled", *, prefactor: float = DEFAULT_PREFACTOR
-    ) -> None:
+    def __init__(self, estimator: object = None, k: int | str | None = None, *, prefactor: float | None = None) -> None:
         self.estimator = estimator
         self.k = k
         self.prefactor = prefactor

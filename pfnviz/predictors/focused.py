@@ -9,12 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
+from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Calls, Context, Predictor, Wrapper
 from pfnviz.predictors.focusing.blockwise import block_average, block_calls
 from pfnviz.predictors.focusing.directions import direction_calls, learn_directions
 from pfnviz.predictors.focusing.order import random_order
 from pfnviz.predictors.focusing.patches import Patches
-from pfnviz.predictors.focusing.safeguard import local_weight
+from pfnviz.predictors.focusing.safeguard import halves, local_weight
 
 LEAST_ROWS = 64  # with fewer, the answer is the base's own
 PLAIN_ROWS = 4000  # the most rows that the plain answer takes in one pass
@@ -60,10 +61,21 @@ class Focused(Wrapper):
     z(x) are the coordinates of x along those directions. The patch D_j holds the rows whose coordinates are
     nearest to centre j, and its weight a_j(x) falls with the distance from there. The weight w is fitted on
     held-out rows, so the answer stays near the base's where localizing does not help.
+
+    A network that was trained on absolute positions gets the same patches, but is shown x in place of z(x).
     """
 
     stored_name = "predictors.focused.Focused"
     stored_version = 3
+
+    _keeps_features = False  # what holds in a pickle that lacks the attribute
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_keeps_features", is_absolute(self.base))
+
+    @property
+    def identity(self) -> list[object]:
+        return [self.base, "keeps features"] if self._keeps_features else [self.base]
 
     @property
     def title(self) -> str:
@@ -100,18 +112,18 @@ class Focused(Wrapper):
         directions = learn_directions(self.base, data).stronger_than(least_strength(data.n))
         if len(directions) == 0:
             return None
-        return Patches.cover(data, directions, patch_rows(data.n), patch_count(data.n))
+        k = patch_rows(data.n)
+        return Patches.cover(data, directions, k, patch_count(data.n), keeps_features=self._keeps_features)
 
     def _weight(self, data: Context) -> float:
         """The weight of the local answer. Every step is run on half of the rows, and judged on the others."""
-        train = data.cut(slice(data.n // 2))
-        test = data.cut(slice(-_held_out_rows(data.n), None))
+        train, test, observations = halves(data, _held_out_rows(data.n))
         patches = self._patches(train)
         if patches is None:
             return 0.0
         plain = block_average(self.base, train, test.x[0], PLAIN_ROWS)
         local = patches.predict(self.base, test.x[0])
-        return local_weight(local, plain, test.one_hot()[0])
+        return local_weight(local, plain, test.one_hot()[0], observations)
 
 
 def least_strength(n: int) -> float:

@@ -1,6 +1,6 @@
 """The focused wrapper as a scikit-learn classifier."""
 
-from typing import Self
+from typing import Self, cast
 
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
@@ -16,8 +16,9 @@ class FocusedClassifier(_InContextClassifier):
     """Any classifier, localized along the directions in which its own prediction varies.
 
     `estimator` is a scikit-learn classifier, a spec or a function; by default `PFNClassifier()`.
-    The table is first imputed, standardized and one-hot encoded. After `fit`, `local_weight_` is the weight of
-    the localized answer, from 0 to 1. The rest goes to the estimator's own answer.
+    The table is first imputed, standardized and one-hot encoded, unless the network was trained with `absolute`.
+    Class weights and priors refer to the labels in y. After `fit`, `local_weight_` is the weight of the localized
+    answer, from 0 to 1. The rest goes to the estimator's own answer.
 
     The estimator is fitted again and again, on as little as a quarter of the rows and on fewer, new columns. So it
     must not count on a number of rows, or pick columns by their place or name.
@@ -35,7 +36,7 @@ class FocusedClassifier(_InContextClassifier):
         self.__dict__.pop("_focus", None)  # If this fit fails, an earlier one must not answer in its place.
         super().fit(X, y)
         try:
-            self._focus = self._on_encoded().focus(self._context)
+            self._focus = cast(Focused, self._predictor).focus(self._context)
         except InputError as error:
             raise InputError(
                 f"{error}. Focusing fits the estimator on as little as a quarter of the rows, and on fewer, new "

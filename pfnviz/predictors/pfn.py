@@ -11,6 +11,7 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.cancel import blocks
 from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load, shipped
+from pfnviz.paths import user_path
 from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.specs import LOCAL
 
@@ -45,7 +46,7 @@ class Pfn(Predictor):
     def weights(self) -> Checkpoint:
         if self.checkpoint is None:
             return shipped(BUNDLED)
-        return load(Path(self.checkpoint).expanduser())
+        return load(user_path(self.checkpoint))
 
     @property
     def identity(self) -> object:

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.special import log_expit, logit, softmax
 
 from pfnviz.arrays import Floats
+from pfnviz.errors import InputError
+from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Calls, Context, InputLimits, Wrapper
 from pfnviz.predictors.views import VIEWS, narrow_views
 
@@ -35,6 +37,12 @@ class Widened(Wrapper):
 
     def check(self, *, d: int, classes: int = 2) -> None:
         self.base.check(d=1)
+        width = self._width(d)
+        if width < d and is_absolute(self.base):
+            raise InputError(
+                f"{self.base.title} was trained on absolute positions, so {d} features cannot be summarized into the "
+                f"{width} that it takes. Choose the columns yourself, or pre-train a network with features={d}."
+            )
 
     def _width(self, d: int) -> int:
         """How many features `base` is given, for a table that has d."""

@@ -106,6 +106,37 @@ class Encoder:
         return as_levels(in_known_type(column, self._known_values.get(place, pd.Index([]))))
 
 
+class NumbersAsGiven:
+    """Stands in for `Encoder` where a network was trained on absolute positions. It changes no number.
+
+    Anything but a number has no position, and is refused. So is a column that lies mostly beyond ±`reach`, as the
+    network cannot tell such values apart.
+    """
+
+    def __init__(self, training: pd.DataFrame, reach: float) -> None:
+        is_beyond = np.abs(self(training)) > reach
+        for name, share in zip(training.columns, is_beyond.mean(axis=0), strict=True):
+            if share > 0.5:
+                raise InputError(
+                    f"Column {name!r} lies mostly beyond ±{reach:g}, where a network that was trained on absolute "
+                    "positions cannot tell values apart. Give it in the units of the network's prior."
+                )
+
+    def __call__(self, rows: pd.DataFrame) -> Floats:
+        """The features [rows, d], one for each column."""
+        return np.column_stack([_positions(column) for _, column in rows.items()])
+
+
+def _positions(column: pd.Series) -> Floats:
+    numbers = as_numbers(column)
+    if numbers is None or _quantity(with_plain_type(column)) != "numbers" or not np.isfinite(numbers).all():
+        raise InputError(
+            f"Column {column.name!r} must hold a finite number in every row, as the network was trained on absolute "
+            "positions. Convert the column and fill its gaps yourself, or use a network trained without `absolute`."
+        )
+    return numbers.to_numpy()
+
+
 def _ordered_categories(column: pd.Series) -> pd.Index | None:
     if getattr(column.dtype, "ordered", False):
         return column.cat.categories

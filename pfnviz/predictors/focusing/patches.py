@@ -51,11 +51,14 @@ class Patches:
     """J contexts. Each holds the k rows of `data` that are nearest to the centre of one of the `balls`."""
 
     balls: Balls
-    data: Context  # its features are the coordinates, [1, n, r]
+    data: Context  # its features are the coordinates, [1, n, r], unless it `keeps_features`
     rows: Integers  # [J, k]
+    keeps_features: bool = False  # the coordinates then only decide which rows are near
 
     @classmethod
-    def cover(cls, data: Context, directions: Directions, k: int, count: int) -> "Patches":
+    def cover(
+        cls, data: Context, directions: Directions, k: int, count: int, *, keeps_features: bool = False
+    ) -> "Patches":
         """At most `count` patches, placed by k-means. `data` is in random order, which also breaks ties."""
         coordinates = directions.coordinates(data.x[0])
         centres = _k_means(coordinates, count)
@@ -66,17 +69,18 @@ class Patches:
             nearest = np.argsort(distances, kind="stable")[:k]
             radii[patch] = max(distances[nearest[-1]], _LEAST_RADIUS)
             rows[patch] = np.sort(nearest)
-        return cls(Balls(directions, centres, radii), replace(data, x=coordinates[None]), rows)
+        shown = data if keeps_features else replace(data, x=coordinates[None])
+        return cls(Balls(directions, centres, radii), shown, rows, keeps_features)
 
     def predict(self, base: Predictor, query: Floats) -> Floats:
         """The weighted mean [m, classes] of the answers of `base` on each patch, at `query` [m, d]."""
-        coordinates = self.balls.directions.coordinates(query)
+        shown = query if self.keeps_features else self.balls.directions.coordinates(query)
         probabilities = np.zeros((len(query), self.data.classes))
         for rows, weights in zip(self.rows, self.balls.weights(query).T, strict=True):
             check()
             reached = weights > 0
             if reached.any():
-                answers = base.predict(self.data.cut(rows), coordinates[None, reached])[0]
+                answers = base.predict(self.data.cut(rows), shown[None, reached])[0]
                 probabilities[reached] += weights[reached, None] * answers
         return probabilities
 
