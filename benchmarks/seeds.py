@@ -11,19 +11,18 @@ from pfnviz.engine.executors import Executor
 from pfnviz.stats.verdicts import VERDICTS
 from pfnviz.studies.claims.claim import Claim
 from pfnviz.studies.claims.claims import all_claims
-from pfnviz.studies.paper.remote_points import RemotePoints
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("claims", nargs="*", help="the beginnings of the claims' names (default: all)")
     parser.add_argument("--seeds", type=int, default=10, help="how many seeds, from 0 on")
-    parser.add_argument("--script-seeds", type=int, default=1, help="the same for k=script, at 8 core-minutes each")
+    parser.add_argument("--script-seeds", type=int, default=1, help="the same for k=script, at 13 core-minutes each")
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
 
     def is_wanted(claim: Claim, seed: int) -> bool:
-        seeds = arguments.script_seeds if isinstance(claim.study, RemotePoints) else arguments.seeds
+        seeds = arguments.script_seeds if "k=script" in claim.link else arguments.seeds
         return seed < seeds and claim.name.startswith(tuple(arguments.claims) or "")
 
     counts: dict[str, Counter[str]] = defaultdict(Counter)

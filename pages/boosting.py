@@ -15,6 +15,7 @@ with more:
     predictor = pickers.predictor(truth.d)
     datasets = controls.datasets(Boosting.datasets)
     test_points = controls.stepped("Test points", "test_points", Boosting.test_points, [10, 100, 500, 1000, 4000])
+    shared_points = controls.shared_points()
     seed = controls.seed()
 
 study = Boosting(
@@ -25,9 +26,11 @@ study = Boosting(
     passes=passes,
     datasets=datasets,
     test_points=test_points,
+    shared_points=shared_points,
     seed=seed,
 )
-blocks.study(study, errors=f"**Error against the number of passes,** for {n:,} rows, with 95% bands over data sets")
+heading = f"**Error against the number of passes,** for {n:,} rows and over {study.averaging.scope}, with 95% bands"
+blocks.study(study, errors=heading)
 
 lesson.reading(
     "In one pass the predictor sees a single context, which is a small sample of the rows. Bagging averages over "
@@ -42,14 +45,14 @@ lesson.try_this(
         "Boosting's squared bias falls with the passes, while bagging's stays. Boosting now has the smaller error.",
         truth="rings(d=5)",
         passes=8,
-        datasets=5,
+        datasets=20,
     ),
     Try(
         "Take a truth that leaves little bias",
         "Nearly all the error of one context is variance, which bagging removes faster.",
         truth="linear(d=5)",
         passes=8,
-        datasets=5,
+        datasets=20,
     ),
 )
 lesson.source(

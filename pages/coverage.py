@@ -19,6 +19,7 @@ with more:
     span = controls.choice("Each update adds", "span", Coverage.span, SPANS)
     datasets = controls.datasets(Coverage.datasets)
     test_points = controls.stepped("Test points", "test_points", Coverage.test_points, [10, 50, 200, 1000])
+    shared_points = controls.shared_points()
     seed = controls.seed()
 
 study = Coverage(
@@ -29,12 +30,14 @@ study = Coverage(
     span=span,
     datasets=datasets,
     test_points=test_points,
+    shared_points=shared_points,
     seed=seed,
 )
 
 
 def draw(result: CoverageResult) -> None:
-    blocks.chart(result, "coverage", "**Coverage of 95% intervals for P(Y=1 | x),** with bands over data sets")
+    heading = f"**Coverage of 95% intervals for P(Y=1 | x),** over {result.study.averaging.scope}, with 95% bands"
+    blocks.chart(result, "coverage", heading)
     n = shown_size if shown_size in result.sizes else result.sizes[-1]
     blocks.chart(result, "intervals", f"**The intervals on one data set** of {n:,} rows", n=n)
 

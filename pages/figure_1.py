@@ -7,7 +7,7 @@ import streamlit as st
 from pfnviz.predictors.rules import RULES, NeighbourRule
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.paper.remote_points import RemotePoints
-from pfnviz.truths import TRUTHS, as_truth
+from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, labels, lesson, live, pickers
 from pfnviz.ui.lesson import Try
 from pfnviz.ui.text import literal
@@ -17,7 +17,7 @@ STORED_RIVALS: list[int | str] = ["script", FOCUSED]  # for the bundled network,
 QUICK_RIVALS: list[int | str] = ["paper", "scaled"]  # for any other, as the script's rule keeps up to 1,260 rows
 MOST_RIVALS = 5
 BANDS_HEADING = "**Where the error lies,** from the central test points to the remote ones, with 95% intervals"
-SAMPLINGS = {"0": "at random, as in the paper", "1": "with the remote ones on purpose"}
+VIEWS = {"0": "the error against the rows", "1": "where the error lies"}
 
 
 def parse_rival(text: str) -> int | str:
@@ -26,13 +26,10 @@ def parse_rival(text: str) -> int | str:
 
 def draw(result: BiasVarianceResult) -> None:
     datasets_so_far = blocks.span(result.table.datasets)
-    heading = f"**Averaged over {test_points:,} test points,** from {datasets_so_far} data sets, with 95% bands"
+    heading = f"**Averaged over {result.averaging.scope},** from {datasets_so_far} data sets, with 95% bands"
     blocks.chart(result, "curves", heading, data=result.table, height=330)
-    if "script" in rivals and test_points <= BiasVariance.test_points:
-        st.caption(
-            f"The script's rule lowers the bias at rare, remote points, and {test_points:,} random test points may "
-            "hold none of them. To see that gain, sample them on purpose."
-        )
+    for caveat in result.caveats:
+        st.caption(caveat)
     draw_one_size(result)
 
 
@@ -47,7 +44,7 @@ def draw_one_size(result: BiasVarianceResult) -> None:
         heading = f"**Single fits:** {literal(result.study.title(name))}, n = {n:,}"
         blocks.chart(result, "fits", heading, data=result.single_fits(name, n), predictor=name, n=n)
     with points:
-        heading = "**Their error** at each test point"
+        heading = "**Their error,** place by place"
         blocks.chart(result, "points", heading, data=result.by_point(name, n), predictor=name, n=n)
 
 
@@ -55,7 +52,7 @@ main, more = blocks.begin()
 with main:
     first_control = st.container()
     truth = pickers.truth(BiasVariance.truth, more, max_d=8)
-    is_stratified = controls.choice("Draw the test points", "remote", "0", SAMPLINGS) == "1"
+    shows_bands = controls.choice("Show", "remote", "0", VIEWS) == "1"
 with more:
     predictor = pickers.predictor(truth.d)
     prefactor = pickers.prefactor()
@@ -63,7 +60,7 @@ with more:
 with first_control:
     default_rivals = QUICK_RIVALS
     if predictor == "pfn":
-        default_rivals = ["script"] if is_stratified else STORED_RIVALS
+        default_rivals = ["script"] if shows_bands else STORED_RIVALS
     rivals = controls.several(
         "Localize it by",
         "k",
@@ -81,15 +78,15 @@ for k in rivals:
     specs[str(k)] = f"focused({predictor})" if k == FOCUSED else pickers.localized(predictor, k, prefactor)
 shared: dict[str, Any] = {"predictors": tuple(specs.values()), "truth": TRUTHS.spec(truth), "seed": seed}
 
-if is_stratified:
+if shows_bands:
     with main:
         sizes = controls.sizes(RemotePoints.sizes)
         datasets = controls.datasets(RemotePoints.datasets)
     blocks.study(RemotePoints(sizes=sizes, datasets=datasets, **shared), bands=BANDS_HEADING)
     lesson.reading(
-        "The test points are sorted into four bands, from central to remote, and each band is sampled equally. A bar "
-        "is what its band adds to the average over all points, so the last bars are the sums of the others. These "
-        "intervals cover the chance in the test points as well as in the data sets."
+        "The test points are sorted into four bands, from central to remote. A bar is what its band adds to the "
+        "average over all x, so the last bars are the sums of the others. On the paper's truth, a few remote points "
+        "carry much of the network's bias."
     )
 else:
     with main:
@@ -97,7 +94,8 @@ else:
     with more:
         point_steps = [1, 10, 25, 50, 100, 400, 1000, 4000]
         test_points = controls.stepped("Test points", "test_points", BiasVariance.test_points, point_steps)
-    study = BiasVariance(sizes=sizes, test_points=test_points, **shared)
+        shared_points = controls.shared_points()
+    study = BiasVariance(sizes=sizes, test_points=test_points, shared_points=shared_points, **shared)
     with more:
         titles = {key: study.title(spec) for key, spec in specs.items() if spec in study.predictors}
         shown_predictor = controls.view("The single fits are those of", "show", "plain", titles)
@@ -106,23 +104,25 @@ else:
     with main:
         datasets = controls.datasets(live.affordable(study))
     blocks.show(study.with_settings(datasets=datasets), draw)
-    if (specs["plain"], rivals, truth, seed) == ("pfn", STORED_RIVALS, as_truth(BiasVariance.truth), 0):
-        st.subheader("With the remote points sampled on purpose", anchor=False)
-        blocks.study(RemotePoints(), bands=BANDS_HEADING)
     lesson.reading(
         "Both axes of the curves are logarithmic, so a part of the error that vanishes is a line that keeps falling. "
         "The two small figures show where one point of the curves comes from: the predictions from single data sets, "
-        "and their bias and variance at each test point.",
-        "The bands hold for these test points only. On the paper's truth, the network's bias is largest at rare, "
-        "remote points, and that is where localizing with the script's rule helps. A hundred random points often "
-        "hold none of them, and then the gain does not show. The first link below samples them on purpose.",
+        "and their bias and variance from one end of the test points to the other.",
+        "On the paper's truth, the network's bias is largest at rare, remote points, and that is where localizing "
+        "with the script's rule helps.",
     )
 
 lesson.try_this(
     Try(
-        "Sample the remote test points on purpose",
+        "See where the error lies",
         "Compare the bars of the farthest points. That is where the script's rule lowers the bias.",
         remote=1,
+    ),
+    Try(
+        "Use the same 100 test points for every data set, as the paper does",
+        "These 100 happen to miss the remote points. The network's bias seems smaller, and the script's rule seems "
+        "to gain nothing.",
+        shared_points=1,
     ),
     Try(
         "Localize by the rule that the paper prints",
@@ -152,7 +152,10 @@ lesson.source(
 )
 lesson.note(
     "How the curves are estimated",
-    "From $R$ data sets, the squared mean error is too high by variance$/R$, so that much is subtracted. Every ± and "
-    "band is a 95% interval over data sets. A triangle is an upper bound, drawn where the interval includes zero. "
-    "Slopes are fitted to the sizes within a factor of 8 of the largest.",
+    "The data sets go in pairs, and each pair gets new test points. The product of a pair's two errors estimates the "
+    "squared bias, and half the square of their difference estimates the variance. Every ± and band is a 95% interval "
+    "over the pairs, and takes at least 20 data sets. A triangle is an upper bound, drawn where the interval includes "
+    "zero. Slopes are fitted to the sizes within a factor of 8 of the largest.",
+    "On shared points, the squared mean error from $R$ data sets is too high by variance$/R$, so that much is "
+    "subtracted. The intervals then hold for those points alone.",
 )

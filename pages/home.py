@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pfnviz.studies.paper.remote_points import RemotePoints, RemotePointsResult
+from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.ui import address, blocks, lesson, links, sources
 from pfnviz.ui.sitemap import ENTRIES, HOME, PARTS, SHORT_ROUTE, TOUR, Entry
 
@@ -16,7 +16,7 @@ def ways_in() -> None:
         links.link("audit", "**Test your own model**", ":material/fact_check:")
 
 
-def draw(result: RemotePointsResult) -> None:
+def draw(result: BiasVarianceResult) -> None:
     heading = (
         "**The two parts of a network's error,** as its table grows; "
         f"{result.study.datasets} simulated data sets, with 95% bands"
@@ -50,7 +50,7 @@ if not address.presenting():
         "a new row at once."
     )
     ways_in()
-blocks.show(RemotePoints.thesis(), draw)
+blocks.show(BiasVariance(), draw)
 
 lesson.reading(
     "A prediction's error has two parts. The bias is what the network gets wrong on every data set, and the variance "

@@ -5,13 +5,13 @@ from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try
 
-QUICK = {"sweep": 100, "test_points": 100, "datasets": 5}  # settings with which an experiment takes seconds
+QUICK = {"sweep": 100, "test_points": 25, "datasets": 20}  # settings with which an experiment takes seconds
 
 
 def draw(result: RemediesResult) -> None:
     datasets_so_far = blocks.span(result.bias_variance.table.datasets)
-    points = len(result.study.bias_variance.points)
-    heading = f"**Each remedy on {datasets_so_far} shared data sets,** at {points:,} test points, with 95% intervals"
+    scope = result.study.averaging.scope
+    heading = f"**Each remedy on the same {datasets_so_far} data sets,** averaged over {scope}, with 95% intervals"
     blocks.chart(result, "errors", heading)
     heading = f"**The trade-off in k** at n = {result.study.sizes[-1]:,}, from a few neighbours to all rows"
     blocks.chart(result, "sweep", heading)
@@ -27,6 +27,7 @@ with more:
     predictor = pickers.predictor(truth.d)
     datasets = controls.datasets(Remedies.datasets)
     test_points = controls.stepped("Test points", "test_points", Remedies.test_points, [10, 100, 500, 1000, 4000])
+    shared_points = controls.shared_points()
     seed = controls.seed()
 
 study = Remedies(
@@ -36,14 +37,14 @@ study = Remedies(
     sweep=tuple(sweep),
     datasets=datasets,
     test_points=test_points,
+    shared_points=shared_points,
     seed=seed,
 )
 blocks.show(study, draw)
 
 lesson.reading(
     "Each line is a remedy, and the open circles are the plain predictor. A remedy helps if it lies below them in the "
-    "third panel, which adds the squared bias and the variance. The intervals hold for these test points, and others "
-    "can change the ranking.",
+    "third panel, which adds the squared bias and the variance.",
     "The second figure localizes to the $k$ nearest rows, for several $k$. Fewer rows make the truth flatter among "
     "them, but they raise the variance.",
 )

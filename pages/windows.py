@@ -58,5 +58,5 @@ lesson.source(
 lesson.note(
     "How the experiment is done",
     r"Each $\theta$ has the least log loss over 400 draws from the prior, with sizes uniform up to 1,023. An empty "
-    "window predicts 1/2. The averages are over 20 test points.",
+    "window predicts 1/2. The averages are over all x.",
 )

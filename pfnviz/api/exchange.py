@@ -1,26 +1,34 @@
-"""Figure 1 for a predictor that cannot run here: the data sets go out as CSV, and its predictions come back."""
+"""Figure 1 for a predictor that cannot run here: the data sets go out as CSV, and its predictions come back.
+
+In format 1, all data sets share the points of test.csv. In format 2, that file holds the points of one pair of data
+sets after those of the other, and queries.csv says which points each data set is asked at.
+"""
 
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.vq import vq
+from scipy.spatial import KDTree
 
 from pfnviz.api.result import Result
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
+from pfnviz.paths import user_path
+from pfnviz.studies.averaging import Averaging, FreshPoints
 from pfnviz.studies.base import Cell
 from pfnviz.studies.grids import feature_frame
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.tables.frames import as_pandas
 from pfnviz.tables.reading import read_table
 from pfnviz.truths import TRUTHS
 from pfnviz.truths.custom import Truth
 
-FORMAT = 1
+_SHARED_FORMAT = 1
+_FRESH_FORMAT = 2
 _INDEX_COLUMNS = ["dataset", "n", "point"]  # together, these say which prediction a row holds
 _Path = str | os.PathLike[str]
 
@@ -32,13 +40,15 @@ def export_datasets(
     sizes: int | Sequence[int] = (100, 250, 1000),
     datasets: int = 50,
     test_points: int = 100,
+    shared_points: bool = False,
     seed: int = 0,
 ) -> None:
     """Write the data sets that `bias_variance` would draw into a new `folder`.
 
     train.csv has dataset, row, x1, ..., y; the data set of size n is the rows below n. test.csv has point, x1, ....
-    fits.csv lists the dataset and n of every fit to make. manifest.json holds the settings. For your own `Truth`,
-    truth.csv has its P(Y=1) at each point, so that the import runs none of your code.
+    fits.csv lists the dataset and n of every fit to make, and queries.csv the points at which to ask each dataset.
+    manifest.json holds the settings. For your own `Truth`, truth.csv has its P(Y=1) at each point, so that the import
+    runs none of your code.
     """
     study = BiasVariance(
         predictors="constant",
@@ -46,68 +56,90 @@ def export_datasets(
         sizes=sizes,
         datasets=datasets,
         test_points=test_points,
+        shared_points=shared_points,
         seed=seed,
     )
     if study.truth.class_count > 2:
         raise InputError("Only a truth with two classes can be exported, as the predictions come back as P(Y=1).")
-    folder = Path(folder)
+    folder = user_path(folder)
     try:
         if folder.exists() and any(folder.iterdir()):
             raise InputError(f"{folder} is not empty. Choose a new folder.")
         folder.mkdir(parents=True, exist_ok=True)
-        _write_training_rows(study, folder / "train.csv")
-        feature_frame(study.points).to_csv(folder / "test.csv", index_label="point")
-        _write_fits(study, folder / "fits.csv")
-        if not TRUTHS.name(study.truth):
-            pd.DataFrame({"p0": study.truth.p1(study.points)}).to_csv(folder / "truth.csv", index_label="point")
-        _write_manifest(study, folder / "manifest.json")
+        _write_files(study, folder)
     except OSError as error:
         raise InputError(f"The data sets cannot be written: {error}") from error
 
 
-def _write_training_rows(study: BiasVariance, path: Path) -> None:
+def _asked_points(study: BiasVariance) -> Integers:
+    """The numbers [data sets, m] of the points at which each data set is asked."""
+    m = study.averaging.count
+    if study.has_shared_points:
+        return np.tile(np.arange(m), (study.datasets, 1))
+    pairs = (study.datasets + 1) // 2
+    return np.arange(pairs * m).reshape(pairs, m).repeat(2, axis=0)
+
+
+def _write_files(study: BiasVariance, folder: Path) -> None:
+    asked = _asked_points(study)
+    datasets = range(len(asked))
+    with_new_points = datasets[:1] if study.has_shared_points else datasets[::2]
+    points = np.concatenate([study.averaging.points_of(dataset) for dataset in with_new_points])
+
+    _write_training_rows(study, datasets, folder / "train.csv")
+    feature_frame(points).to_csv(folder / "test.csv", index_label="point")
+    fits = pd.MultiIndex.from_product([datasets, study.sizes], names=["dataset", "n"])
+    fits.to_frame().to_csv(folder / "fits.csv", index=False)
+    queries = pd.DataFrame({"dataset": np.repeat(datasets, asked.shape[1]), "point": asked.ravel()})
+    queries.to_csv(folder / "queries.csv", index=False)
+    if not TRUTHS.name(study.truth):
+        pd.DataFrame({"p0": study.truth.p1(points)}).to_csv(folder / "truth.csv", index_label="point")
+    manifest = {
+        "format_version": _SHARED_FORMAT if study.has_shared_points else _FRESH_FORMAT,
+        "truth": TRUTHS.spec(study.truth) if TRUTHS.name(study.truth) else None,
+        "sizes": study.sizes,
+        "datasets": len(datasets),
+        "seed": int(study.seed),
+    }
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+
+
+def _write_training_rows(study: BiasVariance, datasets: range, path: Path) -> None:
     """The data sets are appended one by one, so that only one of them is in memory."""
     largest_size = study.sizes[-1]
-    for index in range(study.datasets):
+    for index in datasets:
         x, y = study.truth.datasets(study.seed, [index], largest_size)  # [1, n, d] and [1, n]
         rows = feature_frame(x[0]).assign(y=y[0])
         rows.index = pd.MultiIndex.from_product([[index], range(largest_size)])
         rows.to_csv(path, mode="a", header=index == 0, index_label=["dataset", "row"])
 
 
-def _write_fits(study: BiasVariance, path: Path) -> None:
-    fits = pd.MultiIndex.from_product([range(study.datasets), study.sizes], names=["dataset", "n"])
-    fits.to_frame().to_csv(path, index=False)
-
-
-def _write_manifest(study: BiasVariance, path: Path) -> None:
-    manifest = {
-        "format_version": FORMAT,
-        "truth": TRUTHS.spec(study.truth) if TRUTHS.name(study.truth) else None,
-        "sizes": study.sizes,
-        "datasets": study.datasets,
-        "seed": int(study.seed),
-    }
-    path.write_text(json.dumps(manifest, indent=2) + "\n")
-
-
 def import_predictions(folder: _Path, predictions: _Path | pd.DataFrame, *, name: str = "imported") -> Result:
-    """The result of `bias_variance`, from a table with the columns dataset, n, point and p1, in any row order."""
-    study = _exported_study(Path(folder), name)
+    """The result of `bias_variance`, from a table with the columns dataset, n, point and p1, in any row order.
+
+    A prediction at a point of test.csv at which its data set was not asked is left out.
+    """
+    study, averaging = _exported_study(user_path(folder), name)
     given = as_pandas(predictions)
     table = given if isinstance(given, pd.DataFrame) else read_table(given).frame
     _check_columns(table)
-    p1 = table.set_index(_INDEX_COLUMNS).p1
-    _check_predictions(p1, study)
-    values = p1.sort_index().to_numpy(np.float32).reshape(study.datasets, len(study.sizes), -1)  # [R, sizes, m]
-    done = {Cell(name, n): {"p1": values[:, place]} for place, n in enumerate(study.sizes)}
-    result = study.summarize(done)
-    assert result is not None, "every prediction is there"
-    return Result(result)
+    values = _asked_predictions(table.set_index(_INDEX_COLUMNS).p1, study)  # [data sets, sizes, m]
+    by_cell: dict[tuple[str, int], Floats] = {Cell(name, n): values[:, place] for place, n in enumerate(study.sizes)}
+    return Result(BiasVarianceResult(study, averaging, by_cell))
 
 
-def _exported_study(folder: Path, name: str) -> BiasVariance:
-    """The study that `folder` was written for, with a stand-in for the predictor of that `name`."""
+@dataclass(frozen=True, eq=False)
+class _RecordedPairs(FreshPoints):
+    """Fresh points that are read from a folder, and not drawn again."""
+
+    points: Floats = field(kw_only=True)  # [pairs, m, d]
+
+    def points_of_pairs(self, places: slice) -> Floats:
+        return self.points[places]
+
+
+def _exported_study(folder: Path, name: str) -> tuple[BiasVariance, Averaging]:
+    """The study that `folder` was written for, with a stand-in for the predictor of that `name`, and its points."""
 
     def elsewhere(*_: object) -> None:
         raise InputError("This model's predictions were imported, so it cannot make more.")
@@ -115,12 +147,18 @@ def _exported_study(folder: Path, name: str) -> BiasVariance:
     try:
         settings = json.loads((folder / "manifest.json").read_text())
         version = settings.pop("format_version")
-        if version != FORMAT:
-            raise InputError(f"{folder} has format {version}, and this release reads {FORMAT}. Upgrade pfnviz.")
+        if version not in (_SHARED_FORMAT, _FRESH_FORMAT):
+            raise InputError(f"{folder} has format {version}, and this release reads 1 and 2. Upgrade pfnviz.")
         points = pd.read_csv(folder / "test.csv", index_col="point").to_numpy()
         if settings["truth"] is None:
             settings["truth"] = _recorded_truth(folder, points)
-        return BiasVariance(predictors={name: elsewhere}, test_points=points, **settings)
+        if version == _SHARED_FORMAT:
+            study = BiasVariance(predictors={name: elsewhere}, test_points=points, **settings)
+            return study, study.averaging
+        by_pair = points.reshape(settings["datasets"] // 2, -1, points.shape[1])
+        m = by_pair.shape[1]
+        study = BiasVariance(predictors={name: elsewhere}, test_points=m, **settings)
+        return study, _RecordedPairs(study.truth, study.datasets, study.seed, m, points=by_pair)
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -130,12 +168,16 @@ def _exported_study(folder: Path, name: str) -> BiasVariance:
 def _recorded_truth(folder: Path, points: Floats) -> Truth:
     """A user's truth as far as the folder holds it, which is at the test `points` alone."""
     p0 = pd.read_csv(folder / "truth.csv", index_col="point").p0.to_numpy()
+    tree = KDTree(points)
 
     def exported(x: Floats) -> Floats:
-        nearest_points, _ = vq(x, points)
+        _, nearest_points = tree.query(x)
         return p0[nearest_points]
 
-    return Truth(exported, d=points.shape[1], features=points)
+    def recorded_points(rng: np.random.Generator, n: int) -> Floats:
+        return rng.choice(points, n)
+
+    return Truth(exported, d=points.shape[1], features=recorded_points)
 
 
 def _check_columns(table: pd.DataFrame) -> None:
@@ -145,12 +187,19 @@ def _check_columns(table: pd.DataFrame) -> None:
             raise InputError(f"The predictions need the numeric columns dataset, n, point and p1; {column} is not one.")
 
 
-def _check_predictions(p1: pd.Series, study: BiasVariance) -> None:
-    """There must be exactly one probability for each data set, size and test point."""
-    wanted = pd.MultiIndex.from_product([range(study.datasets), study.sizes, range(len(study.points))])
+def _asked_predictions(p1: pd.Series, study: BiasVariance) -> Floats:
+    """The one probability [data sets, sizes, m] that there must be for each data set, size and asked point."""
+    asked = _asked_points(study)
+    grids = np.broadcast_arrays(np.arange(len(asked))[:, None, None], np.array(study.sizes)[:, None], asked[:, None])
+    wanted = pd.MultiIndex.from_arrays([grid.ravel() for grid in grids])
+    is_known = (
+        p1.index.isin(range(len(asked)), level="dataset")
+        & p1.index.isin(study.sizes, level="n")
+        & p1.index.isin(range(asked.max() + 1), level="point")
+    )
     rows_by_fault = {
         "come twice": p1.index[p1.index.duplicated()],
-        "were not asked for (data sets and points count from 0)": p1.index.difference(wanted),
+        "were not asked for (data sets and points count from 0)": p1.index[~is_known],
         "are missing": wanted.difference(p1.index),
         "are not probabilities": p1.index[~p1.between(0, 1)],
     }
@@ -158,3 +207,4 @@ def _check_predictions(p1: pd.Series, study: BiasVariance) -> None:
         if len(rows):
             first = ", ".join(f"{column} {value:g}" for column, value in zip(_INDEX_COLUMNS, rows[0], strict=True))
             raise InputError(f"{len(rows):,} predictions {fault}. The first is that for {first}.")
+    return p1.reindex(wanted).to_numpy(np.float32).reshape(grids[0].shape)

@@ -50,19 +50,24 @@ def bias_variance(
     truth: str | Truth = BiasVariance.truth,
     *,
     sizes: int | Sequence[int] = BiasVariance.sizes,
-    datasets: int = BiasVariance.datasets,
+    datasets: int | None = None,
     test_points: int | ArrayLike = BiasVariance.test_points,
+    shared_points: bool = False,
     seed: int = 0,
     workers: int = 1,
     scheduler: str | None = None,
 ) -> Result:
-    """Squared bias and variance of P(Y=1) against n, averaged over test points (section 6.5).
+    """Squared bias and variance of P(Y=1) against n, averaged over all x (section 6.5).
 
-    `predictors` is a spec, a scikit-learn classifier or a function `f(x, y, query)`; or a list of
-    them; or `{name: predictor}`. All see the same `datasets` data sets from `truth`, cut to each of
-    `sizes`. `test_points` is a count or an array [m, d]. The table has the columns predictor, n,
-    bias2, bias2_se, variance, variance_se, mse, mse_se and datasets. Squared bias is corrected for
-    the finite number of data sets, so it can be negative. With more than two classes, each
+    `predictors` is a spec, a scikit-learn classifier or a function `f(x, y, query)`; or a list of them; or
+    `{name: predictor}`. All see the same `datasets` data sets from `truth`, by default 100, cut to each of `sizes`.
+    The data sets go in pairs, and each pair gets `test_points` fresh points. Standard errors take 20 data sets.
+
+    With `shared_points`, or with an array [m, d] as `test_points`, all data sets are asked at the same points, as in
+    the paper. The figures are then about those points alone, and the default is the paper's 500 data sets.
+
+    The table has the columns predictor, n, bias2, bias2_se, variance, variance_se, mse, mse_se and datasets.
+    Squared bias is estimated without bias, so it can be negative. With more than two classes, each
     is half the sum over the classes.
     """
     study = BiasVariance(
@@ -71,6 +76,7 @@ def bias_variance(
         sizes=sizes,
         datasets=datasets,
         test_points=test_points,
+        shared_points=shared_points,
         seed=seed,
     )
     return complete(study, executor=Executor(workers, scheduler))

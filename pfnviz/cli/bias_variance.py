@@ -3,7 +3,16 @@
 import argparse
 
 from pfnviz.cli import studies
-from pfnviz.cli.common import Commands, add_command, add_output, add_seed, add_sizes, add_workers, given
+from pfnviz.cli.common import (
+    Commands,
+    add_command,
+    add_output,
+    add_seed,
+    add_sizes,
+    add_test_points,
+    add_workers,
+    given,
+)
 
 
 def register(commands: Commands) -> None:
@@ -18,8 +27,8 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--truth", metavar="SPEC", help="or module:object (default: 'sine(d=5)')")
     add_sizes(parser, help="default: 50,100,250,500,1000,2000,4000")
-    parser.add_argument("--datasets", type=int, metavar="R", help="default: 500")
-    parser.add_argument("--test-points", type=int, metavar="M", help="default: 100")
+    parser.add_argument("--datasets", type=int, metavar="R", help="default: 100, or 500 with --shared-points")
+    add_test_points(parser)
     add_seed(parser)
     add_workers(parser)
     add_output(parser)
@@ -27,5 +36,5 @@ def register(commands: Commands) -> None:
 
 def _bias_variance(arguments: argparse.Namespace) -> str:
     """Measure squared bias and variance against n."""
-    settings = given(arguments, "predictors", "truth", "sizes", "datasets", "test_points", "seed")
+    settings = given(arguments, "predictors", "truth", "sizes", "datasets", "test_points", "shared_points", "seed")
     return studies.run_study("bias_variance", settings, arguments)

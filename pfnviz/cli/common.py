@@ -63,6 +63,15 @@ def use_device(arguments: argparse.Namespace) -> None:
         devices.chosen()
 
 
+def add_test_points(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--test-points", type=int, metavar="M", help="for each pair of data sets (default: 100)")
+    parser.add_argument(
+        "--shared-points",
+        action="store_true",
+        help="ask every data set at the same points, as the paper does; the figures are then about those points alone",
+    )
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     """Add the options that `executor` reads."""
     parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to compute on (default: 1)")
@@ -89,7 +98,9 @@ def add_output(parser: argparse.ArgumentParser) -> None:
 
 
 def result_text(result: "Result", arguments: argparse.Namespace) -> str:
-    """The table that --table names, in the format that --format names."""
+    """The table that --table names, in the format that --format names. Its caveats go to standard error."""
+    for caveat in result._study_result.caveats:
+        say(caveat)
     if arguments.table == "table":
         return table_text(result.table, arguments.format)  # the other tables may be slow to compute
     name = one_of("--table", arguments.table, result.tables)

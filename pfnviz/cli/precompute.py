@@ -3,13 +3,13 @@
 import argparse
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pfnviz.cli import objects
 from pfnviz.cli.common import Commands, add_command, add_workers, executor, given, say
 from pfnviz.engine.progress import progress_bar
 from pfnviz.errors import InputError
+from pfnviz.paths import user_path
 
 if TYPE_CHECKING:
     from pfnviz.engine.executors import Executor
@@ -22,7 +22,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("studies", nargs="*", metavar="STUDY", help="default: all")
     parser.add_argument(
         "--output",
-        type=Path,
+        type=user_path,
         metavar="FOLDER",
         help="write a self-contained layer of results there, such as pfnviz/assets/results (default: the result store)",
     )
@@ -32,7 +32,7 @@ def register(commands: Commands) -> None:
         metavar="SPEC",
         help="compute Figure 1 alone, for this predictor, plain and localized; such as 'tabpfn(mode=plain)'",
     )
-    parser.add_argument("--datasets", type=int, metavar="R", help="with --predictor (default: 500)")
+    parser.add_argument("--datasets", type=int, metavar="R", help="with --predictor (default: 100)")
     add_workers(parser)
 
 

@@ -4,11 +4,12 @@ The jackknife computes a statistic again with one whole data set left out at a t
 points, sizes and predictors share their data sets, so differences come out paired and slopes get honest
 intervals. It draws no random numbers. It fails for quantiles and minimizers, which use `bootstrap` instead.
 
-Throughout, R is the number of data sets, and the first axis of an array runs over them.
+Throughout, R is the number of data sets, and the first axis of an array runs over them. Where data sets come in
+pairs, the pair takes the place of the data set; see `pairs`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class Estimate:
 
     def averaged(self) -> "Estimate":
         """Return the mean over the last axis, such as the test points."""
-        return Estimate(self.value.mean(-1), self.replicates.mean(-1))
+        return replace(self, value=self.value.mean(-1), replicates=self.replicates.mean(-1))
 
     @property
     def interval(self) -> Interval:
@@ -98,7 +99,7 @@ def combine(function: Callable[..., NumberOrArray], *estimates: Estimate) -> Est
     """Apply an elementwise function to estimates that were made on the same data sets. The error is paired."""
     values = [estimate.value for estimate in estimates]
     replicates = [estimate.replicates for estimate in estimates]
-    return Estimate(function(*values), function(*replicates))
+    return replace(estimates[0], value=function(*values), replicates=function(*replicates))
 
 
 def mean(values: Floats) -> Estimate:
@@ -142,8 +143,7 @@ def decompose(predictions: Floats, p0: Floats) -> dict[str, Estimate]:
         by_class = [decompose(predictions[..., label], p0[:, label]) for label in range(p0.shape[1])]
         return {name: combine(_half_sum, *(terms[name] for terms in by_class)) for name in by_class[0]}
     datasets = len(predictions)
-    errors = predictions.astype(float) - p0
-    errors[np.abs(errors) < _FLOAT32_ROUNDING] = 0
+    errors = errors_of(predictions, p0)
     bias = mean(errors)
     error_variance = variance(errors)
     squared_bias = Estimate(
@@ -151,6 +151,13 @@ def decompose(predictions: Floats, p0: Floats) -> dict[str, Estimate]:
         replicates=bias.replicates**2 - error_variance.replicates / (datasets - 1),
     )
     return {"bias2": squared_bias, "variance": error_variance, "mse": mean(errors**2)}
+
+
+def errors_of(predictions: Floats, p0: Floats) -> Floats:
+    """The predictions minus the true probabilities, in float64."""
+    errors = np.subtract(predictions, p0, dtype=float)
+    errors[np.abs(errors) < _FLOAT32_ROUNDING] = 0
+    return errors
 
 
 def _half_sum(*terms: Floats) -> Floats:
@@ -218,8 +225,19 @@ def table(rows: Iterable[tuple[Any, ...]], *labels: str) -> pd.DataFrame:
     return pd.DataFrame(records, columns=[*labels, *Interval._fields])
 
 
+def columns(by_name: dict[str, Estimate]) -> dict[str, NumberOrArray]:
+    """Two columns for each estimate: its value under its own name, and its standard error under `name_se`."""
+    named = {}
+    for name, estimate in by_name.items():
+        named[name] = estimate.value
+        named[f"{name}_se"] = estimate.se
+    return named
+
+
 def plus_minus(value: float, half_width: float) -> str:
     """Write `value ± half_width`. The half-width gets two digits if it starts with 1 or 2, and otherwise one."""
+    if np.isnan(half_width):
+        return f"{value:z.2g} (too few data sets for an interval)"
     if half_width < 10.0**-_PRINTED_DECIMALS:
         return f"{value:.3g}"
     decimals = decimals_of(half_width)

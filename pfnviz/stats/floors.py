@@ -11,7 +11,7 @@ stopped. So the rule also looks at the central points, and at the bulk of points
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -53,12 +53,44 @@ SQUARED_BIAS = Margins("squared bias", least_floor=2e-4, negligible=1e-3, is_bia
 VARIANCE = Margins("variance", least_floor=1e-8, negligible=1e-8, is_bias=False)
 
 
+def remoteness(points: Floats) -> Floats:
+    """The distance [..., m] of each of the `points` [..., m, d] from their mean."""
+    return np.linalg.norm(points - points.mean(axis=-2, keepdims=True), axis=-1)
+
+
+class Errors(NamedTuple):
+    """A quantity at m places, whose mean is its average over x. A place is one test point, or one rank among them."""
+
+    by_size: Sequence[Estimate]  # an estimate [m] for each of the rising sizes, all on the same data sets
+    remoteness: Floats  # [m]
+    d: int
+    at_fixed_points: bool
+
+    @classmethod
+    def at(cls, points: Floats, by_size: Sequence[Estimate]) -> "Errors":
+        """The errors at these `points` [m, d]."""
+        return cls(by_size, remoteness(points), points.shape[1], at_fixed_points=True)
+
+    @classmethod
+    def by_rank(cls, d: int, by_size: Sequence[Estimate]) -> "Errors":
+        """The errors at points that change with the data sets. Place j is whichever point is the j-th most central."""
+        return cls(by_size, np.arange(len(by_size[0].value), dtype=float), d, at_fixed_points=False)
+
+
 class Floor(NamedTuple):
     """Whether a quantity vanishes, and the bounds on its floor. NaN means that there is no bound."""
 
-    judgement: Judgement
+    verdict: str
+    criterion: str
     low: float
     high: float
+    level: str  # in words, where the quantity ends and what that says of its floor
+    course: str = ""  # in words, how it gets there
+
+    @property
+    def judgement(self) -> Judgement:
+        measured = f"{self.level}; {self.course}" if self.course else self.level
+        return Judgement(self.verdict, measured, self.criterion)
 
 
 class _Region(NamedTuple):
@@ -82,7 +114,7 @@ class _Fall:
         """From estimates [m] for each test point, the average over the `chosen` [m]."""
 
         def average(estimate: Estimate) -> Estimate:
-            return Estimate(estimate.value[chosen], estimate.replicates[:, chosen]).averaged()
+            return replace(estimate, value=estimate.value[chosen], replicates=estimate.replicates[:, chosen]).averaged()
 
         return _Fall(average(self.first), average(self.last), self.growth)
 
@@ -98,8 +130,7 @@ class _Fall:
 
 def vanishes(
     sizes: Sequence[int],
-    errors: Sequence[Estimate] | None,
-    points: Floats,
+    errors: Errors | None,
     margins: Margins,
     *,
     exponent: Estimate | None = None,
@@ -109,8 +140,7 @@ def vanishes(
 ) -> Floor:
     """Weigh the evidence for and against a floor.
 
-    `errors` has an estimate [m] for each of the rising `sizes`, at the test `points` [m, d], all on the same data
-    sets. Evidence on both sides, or on neither, is inconclusive. Two other measurements count if they are given:
+    Evidence on both sides, or on neither, is inconclusive. Two other measurements count if they are given:
 
     - For a variance, the sensitivity's `exponent` α. A row that keeps its weight keeps its noise, so an α near zero
       is evidence for a floor. If the `exponent_drops`, a fall proves nothing: n may just have passed a fixed k.
@@ -120,17 +150,20 @@ def vanishes(
       gains for as long as it is filling with rows. If the reach stays fixed, the rest falls quickly where rows are
       dense, which raises the lower bound. A test of Theorem 5.4 must leave this out, or it would assume its answer.
     """
-    criterion = _criterion(sizes, margins)
+    criterion = _criterion(sizes, margins, has_bulk=errors is None or errors.at_fixed_points)
     if errors is None:
-        return Floor(Judgement(INCONCLUSIVE, f"the {margins.label} could not be estimated", criterion), np.nan, np.nan)
+        return Floor(INCONCLUSIVE, criterion, np.nan, np.nan, f"the {margins.label} could not be estimated")
+    last = errors.by_size[-1].averaged()
+    level = f"the {margins.label} at n = {sizes[-1]:,} is {last:.3g}"
+    if np.isnan(last.se):
+        return Floor(INCONCLUSIVE, criterion, np.nan, np.nan, level)
 
     stretch = trends.last_stretch(sizes)
-    by_point = _Fall(errors[-len(stretch)], errors[-1], stretch[-1] / stretch[0])
-    regions = _regions(by_point, points, margins, has_fixed_reach=locality == DISAGREES)
-    last = errors[-1].averaged()
+    by_point = _Fall(errors.by_size[-len(stretch)], errors.by_size[-1], stretch[-1] / stretch[0])
+    regions = _regions(by_point, errors, margins, has_fixed_reach=locality == DISAGREES)
 
-    low = max(_lower_bound(by_point, region) for region in regions)
-    has_stopped = low > margins.least_floor and not _is_speeding_up(sizes, errors)
+    low = max(_lower_bound(by_point, region, at_fixed_points=errors.at_fixed_points) for region in regions)
+    has_stopped = low > margins.least_floor and not _is_speeding_up(sizes, errors.by_size)
     low = low if has_stopped else 0.0
     high = max(float(max(last.value, 0) + last.margin), low)
     one_row_stays = exponent is not None and exponent.high < _STALLED_EXPONENT
@@ -143,7 +176,7 @@ def vanishes(
     if evidence_for != evidence_against:
         verdict = DISAGREES if evidence_for else AGREES
 
-    parts = [f"the {margins.label} at n = {sizes[-1]:,} is {last:.3g}", *_slopes_in_words(by_point, regions, stretch)]
+    parts = _slopes_in_words(by_point, regions, stretch)
     if one_row_stays:
         parts.append("the effect of one row has stopped falling")
     if is_falling and not evidence_against:
@@ -151,41 +184,59 @@ def vanishes(
         parts.append(f"{reason}, so this fall may end")
     if by_point.among(regions[0].chosen).rise.low > margins.least_floor:
         high = np.nan
-    parts.append(_bounds_in_words(low, high))
-    return Floor(Judgement(verdict, "; ".join(parts), criterion), low, high)
+    return Floor(verdict, criterion, low, high, f"{level}, and {_bounds_in_words(low, high)}", "; ".join(parts))
 
 
-def _criterion(sizes: Sequence[int], margins: Margins) -> str:
-    bulk_rate = "2 / (4 + d)" if margins.is_bias else _SLOWEST_REST
-    return (
+def with_levels_of(everywhere: Floor, shared: Floor) -> Floor:
+    """The verdict from `shared` test points, with the level and the bounds that were measured `everywhere`.
+
+    A floor at some points is a floor, and fixed points show it soonest. But their level is not that over all x, and
+    they may have missed a floor elsewhere.
+    """
+    level = f"over all x, {everywhere.level}"
+    course = f"on the shared test points, {shared.course}" if shared.course else ""
+    was_missed = shared.verdict == AGREES and everywhere.verdict == DISAGREES
+    verdict = INCONCLUSIVE if was_missed else shared.verdict
+    return Floor(verdict, shared.criterion, everywhere.low, everywhere.high, level, course)
+
+
+def _criterion(sizes: Sequence[int], margins: Margins, *, has_bulk: bool) -> str:
+    criterion = (
         f"there is no evidence of a floor, and the {margins.label} is negligible or still falls "
-        f"{trends.in_words(sizes)}: with a slope below −{_SLOWEST_FALL} over all test points and over the central "
-        f"half, and below −{bulk_rate} over the two thirds where it is least, which must be under {_HIGHEST_BULK}"
+        f"{trends.in_words(sizes)}: with a slope below −{_SLOWEST_FALL} over all test points and over the central half"
     )
+    if not has_bulk:
+        return criterion
+    bulk_rate = "2 / (4 + d)" if margins.is_bias else _SLOWEST_REST
+    bulk = f"the two thirds where it is least, which must be under {_HIGHEST_BULK}"
+    return f"{criterion}, and below −{bulk_rate} over {bulk}"
 
 
-def _regions(by_point: _Fall, points: Floats, margins: Margins, *, has_fixed_reach: bool) -> list[_Region]:
-    """All the `points` [m, d], the half that is nearest to their mean, and the bulk where the quantity is least."""
-    bulk_rate = margins.bulk_rate(points.shape[1])
+def _regions(by_point: _Fall, errors: Errors, margins: Margins, *, has_fixed_reach: bool) -> list[_Region]:
+    """All the points, the half that is nearest to their mean, and the bulk where the quantity is least.
+
+    Only fixed points have a bulk, as it takes many data sets at one point to tell whether the quantity is small there.
+    """
+    bulk_rate = margins.bulk_rate(errors.d)
     slowest_rest = min(_SLOWEST_REST, bulk_rate)
-    whole = _Region("over all points", np.ones(len(points), dtype=bool), slowest_rest)
-    if len(points) < _FEWEST_TO_SPLIT:
+    distances = errors.remoteness
+    whole = _Region("over all points", np.ones(len(distances), dtype=bool), slowest_rest)
+    if len(distances) < _FEWEST_TO_SPLIT:
         return [whole]
-    distances = np.linalg.norm(points - points.mean(axis=0), axis=1)
-    levels = by_point.first.value + by_point.last.value
     central_rest = _FIXED_REACH_REST if has_fixed_reach else slowest_rest
-    return [
-        whole,
-        _Region("over the central half", distances <= np.median(distances), central_rest),
-        _Region("where it is least", levels <= np.quantile(levels, _BULK_SHARE), bulk_rate, is_bulk=True),
-    ]
+    central = _Region("over the central half", distances <= np.median(distances), central_rest)
+    if not errors.at_fixed_points:
+        return [whole, central]
+    levels = by_point.first.value + by_point.last.value
+    bulk = _Region("where it is least", levels <= np.quantile(levels, _BULK_SHARE), bulk_rate, is_bulk=True)
+    return [whole, central, bulk]
 
 
-def _lower_bound(by_point: _Fall, region: _Region) -> float:
+def _lower_bound(by_point: _Fall, region: _Region, *, at_fixed_points: bool) -> float:
     """A lower bound on the floor of the average over all points, from those in the `region` alone."""
     values = by_point.last.value[region.chosen].clip(0)
     rests_on_few = values.sum() ** 2 < _FEWEST_CARRIERS * (values**2).sum()  # (Σv)² / Σv² counts the carriers
-    if rests_on_few and len(region.chosen) >= _FEWEST_TO_SPLIT:
+    if at_fixed_points and rests_on_few and len(region.chosen) >= _FEWEST_TO_SPLIT:
         return 0.0
     fall = by_point.among(region.chosen)
     bound = min(fall.floor(region.slowest_rest).low, fall.last.low)

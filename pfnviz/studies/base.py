@@ -62,6 +62,12 @@ class StudyResult(ABC):
         """
 
     @property
+    def caveats(self) -> list[str]:
+        """Those of the findings that must go with any of the tables, as they say what its figures are about."""
+        averaging = getattr(self.study, "averaging", None)
+        return averaging.caveats if averaging else []
+
+    @property
     def numbers(self) -> pd.DataFrame:
         """A small table of text, with the numbers behind the answer and their errors."""
         return readable(self.table)

@@ -56,15 +56,22 @@ class Predictions:
         return [{"p1": p1_at_size[task.n].astype(np.float32)} for task in tasks]
 
     def seconds(self, count: int) -> float:
-        m = self.points if isinstance(self.points, int) else len(self.points)
         drawing = drawing_seconds(self.n, self.truth.d)
-        predicting = self.predictor.seconds(self.n, m, self.truth.d)
+        predicting = self.predictor.seconds(self.n, count_of(self.points), self.truth.d)
         return count * (drawing + predicting)
 
     def _point_array(self) -> Floats:
-        if isinstance(self.points, int):
-            return self.truth.test_points(self.seed, self.points)
-        return self.points
+        return as_array(self.points, self.truth, self.seed)
+
+
+def as_array(points: Floats | int, truth: TruthModel, seed: int) -> Floats:
+    """Test points [m, d], whether they were given or are that many of the truth's."""
+    return truth.test_points(seed, points) if isinstance(points, int) else points
+
+
+def count_of(points: Floats | int) -> int:
+    """m, for test points that are given as an array or as a number."""
+    return points if isinstance(points, int) else len(points)
 
 
 def drawing_seconds(n: int, d: int) -> float:

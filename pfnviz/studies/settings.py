@@ -14,8 +14,9 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done
 from pfnviz.errors import InputError, whole_number
+from pfnviz.studies.averaging import Averaging, FreshPoints, SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, Study, common_datasets
-from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TruthSetting
+from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TestPointsSetting, TruthSetting
 
 MAX_DATASETS = 1_000_000
 
@@ -52,6 +53,34 @@ class Repeated(Study):
     def __post_init__(self) -> None:
         whole_number("datasets", self.datasets, MIN_DATASETS, MAX_DATASETS)
         super().__post_init__()
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverTestPoints(OnTruth, Repeated):
+    """A study that averages over x.
+
+    By default that is over all x: the data sets go in pairs, and each pair gets that many fresh `test_points`. With
+    `shared_points`, or if `test_points` is an array [m, d], all data sets are asked at the same points.
+    """
+
+    truth: TruthSetting = TruthSetting("sine(d=1)")
+    test_points: TestPointsSetting = TestPointsSetting(100)
+    shared_points: bool = False
+
+    def __post_init__(self) -> None:
+        if self.shared_points not in (True, False):
+            raise InputError(f"shared_points must be True or False, not {self.shared_points!r}.")
+        super().__post_init__()
+
+    @property
+    def has_shared_points(self) -> bool:
+        return bool(self.shared_points) or not isinstance(self.test_points, int)
+
+    @cached_property
+    def averaging(self) -> Averaging:
+        if self.shared_points or not isinstance(self.test_points, int):
+            return SharedPoints(self.truth, self.datasets, self.seed, self.test_points)
+        return FreshPoints(self.truth, self.datasets, self.seed, self.test_points)
 
 
 @dataclass(frozen=True, kw_only=True)

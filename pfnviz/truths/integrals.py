@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chndtr, logsumexp
+from scipy.linalg import null_space
+from scipy.special import chndtr, logsumexp, roots_genlaguerre
 
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError
@@ -17,6 +18,8 @@ from pfnviz.truths.base import TruthModel
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)  # of one piece, on [-1, 1]
 _GAUSSIAN_REACH = 9.0  # standard deviations
 _RADIANS_PER_PIECE = 4
+_DISTANCE_NODES = 8
+_NEGLIGIBLE_MASS = 1e-9
 _NULL_RATE = 0.5  # P(Y=1) in a region of probability zero, as a window or a tree predicts when it is empty
 
 
@@ -95,6 +98,29 @@ def ball(truth: TruthModel, centre: Floats, radius: float) -> tuple[float, float
         return ball_mass, _NULL_RATE
     rate = float(mass @ truth.p1(x) / ball_mass)
     return min(1.0, ball_mass), rate
+
+
+def centres_of_balls(truth: TruthModel, radius: float) -> tuple[Floats, Floats]:
+    """Return nodes x [N, d] and probabilities `mass` [N], such that E h(X) = mass @ h(x) if h depends on `ball`.
+
+    Above one dimension, such an h depends only on the position along the truth's direction, which is normal, and on
+    the squared distance from that axis, which is chi-square with d - 1 degrees of freedom.
+    """
+    breaks = [-radius, radius]  # here the edge of a ball meets a jump at zero
+    if truth.d == 1:
+        x, mass = measure(truth, breaks)
+    else:
+        direction = _gaussian_direction(truth)
+        assert direction is not None
+        across = null_space(direction[None])[:, 0]
+        positions, lengths = line(truth, breaks)
+        half_squares, weights = roots_genlaguerre(_DISTANCE_NODES, (truth.d - 3) / 2)
+        offsets = np.sqrt(2 * half_squares)[:, None] * across  # [distances, d]
+        x = (positions[:, None, None] * direction + offsets).reshape(-1, truth.d)
+        mass_along = lengths * np.exp(-(positions**2) / 2) / np.sqrt(2 * np.pi)
+        mass = np.outer(mass_along, weights / weights.sum()).ravel()
+    matters = mass > _NEGLIGIBLE_MASS
+    return x[matters], mass[matters]
 
 
 def _slices_of_ball(truth: TruthModel, centre: Floats, radius: float) -> tuple[Floats, Floats]:

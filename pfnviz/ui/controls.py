@@ -26,7 +26,7 @@ T = TypeVar("T")
 LARGEST_SIZE = 100_000
 _LARGEST_SEED = 2**53 - 1  # a browser's largest exact whole number
 _REPEAT_MARK = " · copy "
-_DATASET_STEPS = (3, 10, 25, 50, 100, 250, 500, 1000, 2000)
+_DATASET_STEPS = (3, 10, 20, 50, 100, 250, 500, 1000, 2000)
 
 
 @dataclass
@@ -314,3 +314,10 @@ def sizes(
 def datasets(default: int, label: str = "Simulated data sets") -> int:
     """A slider for the number of data sets that a study draws."""
     return stepped(label, "datasets", default, sorted({default, *_DATASET_STEPS}))
+
+
+def shared_points() -> bool:
+    """A choice between the average over all x and the paper's protocol."""
+    options = {"0": "all x", "1": "shared test points, as in the paper"}
+    help = "For all x, each pair of data sets gets new test points. Shared points can miss a bias that lies far out."
+    return choice("Average the error over", "shared_points", "0", options, help) == "1"

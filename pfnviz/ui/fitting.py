@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
+from pfnviz.studies.averaging import FEWEST_DATASETS
 from pfnviz.studies.base import MIN_DATASETS, Study
 
-_ENOUGH_DATASETS = 10  # fewer are used only when nothing else can shrink
+_ENOUGH_DATASETS = FEWEST_DATASETS  # fewer give no intervals, and are used only when nothing else can shrink
 _LOWEST = {"test_points": 10, "test_rows": 100, "passes": 2, "orders": 2, "n": 20}  # each of these may be halved
 _SMALLEST_SIZE = 16
 _WORTHWHILE = 0.8  # test points go before rows if halving them leaves less than this share of the work

@@ -41,8 +41,8 @@ def command(study: Study) -> str:
 
 
 def can_repeat(study: Study) -> bool:
-    """Tell whether text can name the study's truth. One that was fitted to a visitor's table has no name."""
-    return isinstance(given_settings(study).get("truth", ""), str)
+    """Tell whether text can name the study and its truth. One that was fitted to a visitor's table has no name."""
+    return STUDIES.name(study) is not None and isinstance(given_settings(study).get("truth", ""), str)
 
 
 def _plugin_definitions(study: Study) -> str:
@@ -60,5 +60,7 @@ def _bias_variance_command(study: BiasVariance) -> str:
     words += ["--sizes", ",".join(map(str, study.sizes))]
     words += ["--datasets", str(study.datasets)]
     words += ["--test-points", str(study.test_points)]
+    if study.shared_points:
+        words.append("--shared-points")
     words += ["--seed", str(study.seed)]
     return shlex.join(words)

@@ -49,10 +49,29 @@ def test_imported_predictions_give_the_same_curves(answers, capsys):
         (lambda frame: frame[1:], "1 predictions are missing. The first is that for dataset 0, n 30, point 0"),
         (lambda frame: pd.concat([frame, frame[:1]]), "come twice"),
         (lambda frame: frame.assign(point=frame.point + 1), "count from 0"),
-        (lambda frame: frame.assign(p1=frame.p1.mask(frame.point == 2)), "8 predictions are not probabilities"),
+        (lambda frame: frame.assign(p1=frame.p1.mask(frame.point == 2)), "4 predictions are not probabilities"),
         (lambda frame: frame.drop(columns="n"), "n is not one"),
     ],
 )
 def test_faulty_predictions_are_named(answers, spoil, message):
     with pytest.raises(pfnviz.InputError, match=message):
         pfnviz.import_predictions("sets", spoil(answers))
+
+
+@pytest.mark.parametrize("shared_points", [False, True])
+@pytest.mark.parametrize("truth", ["xor", pfnviz.Truth(lambda x: 0.1 + 0.8 * (x[:, 0] > x[:, 1]), d=2)], ids=str)
+def test_a_script_that_predicts_at_every_point_of_the_folder_gets_the_same_tables(tmp_path, truth, shared_points):
+    settings = {"truth": truth, "sizes": [30], "datasets": 21, "test_points": 3, "shared_points": shared_points}
+    pfnviz.export_datasets(tmp_path, **settings)
+    train = pd.read_csv(tmp_path / "train.csv")
+    test = pd.read_csv(tmp_path / "test.csv", index_col="point")
+    parts = []
+    for dataset, n in pd.read_csv(tmp_path / "fits.csv").values:
+        rows = train[train.dataset == dataset]
+        p1 = GaussianNB().fit(rows[test.columns], rows.y).predict_proba(test)[:, 1]
+        parts.append(pd.DataFrame({"dataset": dataset, "n": n, "point": test.index, "p1": p1}))
+    got = pfnviz.import_predictions(tmp_path, pd.concat(parts), name="old")
+    wanted = pfnviz.bias_variance({"old": GaussianNB()}, **settings)
+    assert got.table.bias2_se.notna().all()
+    for name in ("table", "points", "fits"):
+        pd.testing.assert_frame_equal(got.tables[name], wanted.tables[name], atol=1e-7)

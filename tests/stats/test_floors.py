@@ -16,7 +16,7 @@ def squared_biases(law, noise=0.0, seed=0):
 
 
 def judge(errors, **more):
-    return floors.vanishes(SIZES, errors, POINTS, floors.SQUARED_BIAS, **more)
+    return floors.vanishes(SIZES, floors.Errors.at(POINTS, errors), floors.SQUARED_BIAS, **more)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -53,7 +53,7 @@ def test_a_fall_proves_nothing_while_it_is_high_or_the_reach_or_one_rows_effect_
     assert judge(squared_biases(lambda n: 20 * n**-0.7)).judgement.verdict == "inconclusive"
     assert judge(falling, locality="disagrees").judgement.verdict == "inconclusive"
     stalled = Estimate(0.0, np.zeros(10))
-    variance = floors.vanishes(SIZES, falling, POINTS, floors.VARIANCE, exponent=stalled)
+    variance = floors.vanishes(SIZES, floors.Errors.at(POINTS, falling), floors.VARIANCE, exponent=stalled)
     assert variance.judgement.verdict == "inconclusive"
 
 
@@ -71,7 +71,7 @@ def test_an_insensitive_predictors_variance_need_only_fall_in_its_estimates():
         shifts /= shifts.std(axis=1, keepdims=True)
         predictions = [np.sqrt(law(n)) * shift * np.ones(100) for n, shift in zip(SIZES, shifts, strict=True)]
         variances = [estimates.decompose(p1, np.zeros(100))["variance"] for p1 in predictions]
-        return floors.vanishes(SIZES, variances, POINTS, floors.VARIANCE, **more).judgement.verdict
+        return floors.vanishes(SIZES, floors.Errors.at(POINTS, variances), floors.VARIANCE, **more).verdict
 
     assert verdict(lambda n: 0.01 * n**-0.4) == "inconclusive"
     assert verdict(lambda n: 0.01 * n**-0.4, is_insensitive=True) == "agrees"
@@ -88,3 +88,14 @@ def test_the_exponent_is_that_of_the_largest_sizes():
     changes = np.tile(1 / np.minimum(SIZES, 500), (10, 1))  # 500 neighbours
     assert rules.exponent(SIZES, changes).value == pytest.approx(0)
     assert rules.exponent(SIZES, np.tile(np.power(SIZES, -0.8), (10, 1))).value == pytest.approx(0.8)
+
+
+def test_shared_points_give_the_verdict_but_not_the_bounds_and_may_miss_a_floor():
+    low_floor = judge(squared_biases(lambda n: 0.001))
+    high_floor = judge(squared_biases(lambda n: 0.01))
+    falling = judge(squared_biases(lambda n: n**-0.7))
+    joined = floors.with_levels_of(everywhere=high_floor, shared=low_floor)
+    assert (joined.verdict, joined.low, joined.high) == ("disagrees", pytest.approx(0.01), pytest.approx(0.01))
+    assert "over all x, the squared bias at n = 4,096 is 0.01 " in joined.judgement.measured
+    assert floors.with_levels_of(everywhere=high_floor, shared=falling).verdict == "inconclusive"
+    assert floors.with_levels_of(everywhere=falling, shared=falling).verdict == "agrees"

@@ -9,6 +9,7 @@ from pfnviz.engine.keys import key
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
+from pfnviz.studies.fresh_points import AtFreshPoints
 from pfnviz.studies.paper.training import Snapshots
 from pfnviz.studies.predictions import Predictions
 from tests.reproducible import reproducible
@@ -21,12 +22,23 @@ def sampled(plan):
     chosen = {}
     kinds = set()
     for name, work in sorted(plan.items(), key=lambda item: item[1].task.seconds(1)):
-        task = getattr(work.task, "task", work.task)
+        task = work.task
+        while hasattr(task, "task"):
+            task = task.task
         kind = (type(task), key(getattr(task, "predictor", None)))
         if work.task.seconds(1) < 0.5 or kind not in kinds:
             chosen[name] = work
         kinds.add(kind)
     return chosen
+
+
+def with_fewer_points(task):
+    """Fewer test points are a prefix of more."""
+    if isinstance(task, AtFreshPoints):
+        return AtFreshPoints(with_fewer_points(task.task))
+    if isinstance(task, Predictions) and isinstance(task.points, int):
+        return replace(task, points=min(task.points, 20))
+    return task
 
 
 @pytest.mark.parametrize("study", PRESETS, ids=STUDIES.name)
@@ -39,8 +51,7 @@ def test_a_sample_of_the_shipped_results_recomputes(study):
         task = work.task
         if isinstance(task, Snapshots):
             index = 0  # training amplifies the rounding in which processors differ
-        if isinstance(task, Predictions) and isinstance(task.points, int):
-            task = replace(task, points=min(task.points, 20))  # fewer test points are a prefix of more
+        task = with_fewer_points(task)
         for field, (values,) in reproducible(task, task(range(index, index + 1))).items():
             stored = run.done[name][field][index][tuple(map(slice, values.shape))]
             np.testing.assert_allclose(stored, values, atol=1e-4, err_msg=f"{name} {field}")

@@ -1,5 +1,6 @@
 """Figure 1, built up in three steps: single fits, error by point, and the curves."""
 
+import math
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,8 +11,9 @@ from pfnviz.errors import InputError
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.stats import estimates
+from pfnviz.studies.averaging import QUANTITIES
 from pfnviz.studies.base import Cell
-from pfnviz.studies.paper.bias_variance import QUANTITIES, BiasVarianceResult
+from pfnviz.studies.paper.bias_variance import BiasVarianceResult
 
 _ERROR_RANGE = (4e-4, 0.25)
 _LABEL_GAP = 0.07  # between two slopes' labels, as a share of the axis
@@ -28,7 +30,8 @@ class _SlopeLabel(NamedTuple):
 
 def curves(result: BiasVarianceResult) -> go.Figure:
     """Squared bias and variance against n, as in the paper's Figure 1."""
-    figure = theme.panels("Squared bias", "Variance", height=380, gap=0.07)
+    where = " at the shared points" if result.study.has_shared_points else ""
+    figure = theme.panels(f"Squared bias{where}", f"Variance{where}", height=380, gap=0.07)
     measured(figure, result, "bias2", 1)
     measured(figure, result, "variance", 2)
     _draw_rate(figure, result, 2)
@@ -36,36 +39,43 @@ def curves(result: BiasVarianceResult) -> go.Figure:
 
 
 def fits(result: BiasVarianceResult, *, predictor: str | None = None, n: int | None = None) -> go.Figure:
-    """The predictions from the first few data sets, and their mean over all, against the truth."""
+    """The predictions from the first few data sets, and their mean over all, against the truth.
+
+    The mean is drawn as the truth plus the mean error. In a group of fresh points the truth varies, and the plain
+    mean would leave its curve even without any bias.
+    """
     name, n = _chosen_cell(result, predictor, n)
     truth = result.study.truth
     single_fits = result.single_fits(name, n).query(f"point < {_MAX_DOTS}")
-    means = result.by_point(name, n).iloc[:_MAX_DOTS].sort_values("index")
+    by_point = result.by_point(name, n)
+    means = by_point.iloc[:: math.ceil(len(by_point) / _MAX_DOTS)].sort_values("index")
+    heights = np.clip(truth.link(means["index"].to_numpy()) + means["mean"] - means.p0, 0, 1)
+    drawn = np.concatenate([single_fits["index"], means["index"]])
 
     style = theme.styles(result.study)[name]
     single_style = replace(style, name=f"{single_fits.dataset.nunique()} single fits")
     mean_style = replace(style, name=f"Mean of {len(result.predictions[name, n]):,}", symbol="diamond")
 
     figure = theme.panels("", height=280)
-    index, p0 = truth.profile(means["index"].min(), means["index"].max())
+    index, p0 = truth.profile(drawn.min(), drawn.max())
     marks.line(figure, index, p0, theme.TRUTH, width=2)
     marks.dots(figure, single_fits["index"], single_fits.p1, single_style, size=4, opacity=0.35)
-    marks.dots(figure, means["index"], means["mean"], mean_style, size=6)
+    marks.dots(figure, means["index"], heights, mean_style, size=6)
     figure.update_xaxes(title_text=truth.index_label)
     figure.update_yaxes(title_text="P(Y=1 | x)", range=[-0.05, 1.05], dtick=0.5)
     return figure
 
 
 def points(result: BiasVarianceResult, *, predictor: str | None = None, n: int | None = None) -> go.Figure:
-    """Squared bias and variance at each test point. The curves are the averages of these."""
+    """Squared bias and variance at each test point, or in each group of them. The curves are the averages of these."""
     name, n = _chosen_cell(result, predictor, n)
     rows = result.by_point(name, n)
-    datasets = len(result.predictions[name, n])
+    units = len(result.average("mse", name, n).replicates)  # data sets, or pairs of them
     styles = {"variance": Style("", symbol="circle-open"), "bias2": theme.styles(result.study)[name]}
 
     figure = theme.panels("", height=280)
     for quantity, style in styles.items():
-        margins = estimates.margin(rows[f"{quantity}_se"], datasets)
+        margins = estimates.margin(rows[f"{quantity}_se"], units)
         bars = {"array": margins, "color": style.faded(0.5), "width": 0, "thickness": 1}
         named_style = replace(style, name=QUANTITIES[quantity].capitalize())
         marks.dots(figure, rows["index"], rows[quantity], named_style, error_y=bars)

@@ -1,11 +1,12 @@
 """The errors of boosting and bagging against the number of passes."""
 
+import numpy as np
 import plotly.graph_objects as go
 
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.stats import estimates
-from pfnviz.studies.paper.bias_variance import QUANTITIES
+from pfnviz.studies.averaging import QUANTITIES
 from pfnviz.studies.paper.boosting import ALONE, BAGGING, BASELINE, BOOSTING, BoostingResult, Method
 
 _ERROR_RANGE = (5e-4, 0.03)
@@ -25,7 +26,7 @@ def errors(result: BoostingResult) -> go.Figure:
             style = Style(name, theme.colour(study.methods[methods[-1]]), symbol)
             marks.curve(figure, passes, rows, style, col)
         alone = result.errors[BASELINE][quantity]
-        if estimates.is_positive(alone):
+        if np.fmin(alone.low, alone.value) > 0:
             marks.theory(figure, [1, study.passes], [alone.value, alone.value], ALONE, col)
         marks.log_axis(figure, *_ERROR_RANGE, col)
     marks.size_axis(figure, passes, title=f"passes of {study.size:,} rows")

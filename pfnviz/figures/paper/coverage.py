@@ -37,7 +37,7 @@ def coverage(result: CoverageResult) -> go.Figure:
         marks.curve(figure, error.n, error, actual_style, col=2)
 
     lowest, highest = _COVERAGE_RANGE
-    if result.table.low.min() < lowest:
+    if result.table[["value", "low"]].min(axis=None) < lowest:
         lowest = -0.01
     figure.update_yaxes(range=[lowest, highest], tickformat=".0%", title_text="share of test points", col=1)
     marks.log_axis(figure, *_WIDTH_RANGE, col=2, title="root mean square")

@@ -4,9 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pfnviz.figures import marks, theme
-from pfnviz.studies.paper.remote_points import BANDS, EVERYWHERE, QUANTITIES, RemotePointsResult
+from pfnviz.studies.paper.remote_points import EVERYWHERE, QUANTITIES, SHARES, RemotePointsResult
 
-_PARTS = BANDS | {EVERYWHERE: 1.0}  # with their shares of x
 _ERROR_RANGE = (5e-4, 0.05)
 
 
@@ -15,12 +14,12 @@ def bands(result: RemotePointsResult) -> go.Figure:
     n = result.study.sizes[-1]
     figure = theme.panels(*(f"{label.capitalize()}, n = {n:,}" for label in QUANTITIES.values()))
     table = result.table[result.table.n == n]
-    shares = np.array(list(_PARTS.values()))
+    shares = np.array(list(SHARES.values()))
     for name, style in theme.styles(result.study).items():
         for col, quantity in enumerate(QUANTITIES, start=1):
             rows = table[(table.predictor == name) & (table.quantity == quantity)]
             figure.add_bar(
-                x=list(_PARTS),
+                x=list(SHARES),
                 y=shares * rows.value.to_numpy(),
                 error_y={"array": shares * (rows.high - rows.value).to_numpy(), "color": theme.GREY},
                 name=theme.plain(style.name),

@@ -20,8 +20,8 @@ def bias(result: TreesResult) -> go.Figure:
     figure = theme.panels(f"Mean prediction at n = {n:,}", "Squared bias", height=400)
     x = study.points[:, 0]
     marks.line(figure, x, study.truth.p1(study.points), theme.TRUTH)
-    for name, style in theme.styles(bias_variance.study).items():
-        marks.line(figure, x, bias_variance.by_point(name, n)["mean"], style, line_shape="hvh")
+    for means, style in zip(result.mean_predictions, theme.styles(bias_variance.study).values(), strict=True):
+        marks.line(figure, x, means, style, line_shape="hvh")
     reach = max(x.max(), *np.abs(result.tree.splits))
     _draw_splits(figure, result, reach)
     marks.probability_axes(figure, reach, rails=False)

@@ -14,6 +14,7 @@ from pfnviz.studies.audit.controls import AUDITED
 from pfnviz.studies.audit.experiments import (
     CHANGES,
     ERRORS,
+    EVERYWHERE,
     FAR_LABELS,
     LOCALIZED,
     ORDER,
@@ -21,7 +22,7 @@ from pfnviz.studies.audit.experiments import (
     ContractCheck,
     Experiment,
 )
-from pfnviz.studies.audit.guarded import Guarded, PredictorTask
+from pfnviz.studies.audit.guarded import guarded
 from pfnviz.studies.audit.reordered import Reordered
 from pfnviz.studies.audit.result import AuditResult
 from pfnviz.studies.audit.reversed_labels import ReversedLabels
@@ -56,7 +57,7 @@ class Audit(AuditSettings):  # it adds no fields, and mypy would misread the inh
             return None
         finished = all(length(done[label]) == work.count for label, work in self._plan.items())
         result = AuditResult(self, done, finished)  # this raises if the contract is broken
-        first_errors = [Experiment(AUDITED, truth_name, ERRORS, self.sizes[0]) for truth_name in self.truths]
+        first_errors = [Experiment(AUDITED, truth_name, EVERYWHERE, self.sizes[0]) for truth_name in self.truths]
         return result if any(length(done[label]) >= MIN_DATASETS for label in first_errors) else None
 
     @cached_property
@@ -80,11 +81,14 @@ class Audit(AuditSettings):  # it adds no fields, and mypy would misread the inh
         query = _query(truth)
         experiments = {}
 
-        def add(kind: str, task: PredictorTask, datasets: int) -> None:
-            experiments[Experiment(predictor_name, truth_name, kind, task.n)] = Work(Guarded(task), datasets)
+        def add(kind: str, task: Predictions | Changes | Reach, datasets: int) -> None:
+            experiments[Experiment(predictor_name, truth_name, kind, task.n)] = guarded(Work(task, datasets))
 
         for n in self.sizes:
-            add(ERRORS, Predictions(predictor, truth, n, TEST_POINTS, self.seed), self.datasets)
+            predictions = Predictions(predictor, truth, n, TEST_POINTS, self.seed)
+            add(ERRORS, predictions, self.datasets)
+            everywhere = self.fresh[truth_name].work(predictions)
+            experiments[Experiment(predictor_name, truth_name, EVERYWHERE, n)] = guarded(everywhere)
             add(FAR_LABELS, Reach(predictor, truth, n, query, self.seed), self.probed_datasets)
             add(CHANGES, Changes(predictor, truth, n, query, self.seed), self.probed_datasets)
         add(ORDER, Reordered(predictor, truth, self.sizes[0], _FEW_POINTS, self.seed), self.datasets)

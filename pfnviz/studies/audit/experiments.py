@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 # The kinds of experiment. The table of failed fits shows these words.
-ERRORS = "errors"  # predictions at the test points, for bias and variance
+ERRORS = "errors"  # predictions at the shared test points, for the verdicts on bias and variance
+EVERYWHERE = "errors over all x"  # predictions at fresh points, for the levels and the bounds
 CHANGES = "changes"  # one row is replaced, for the sensitivity
 ORDER = "order"  # the rows are shuffled, for symmetry
 FAR_LABELS = "far labels"  # the labels far from the query are reversed, for the reach

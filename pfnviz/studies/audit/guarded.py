@@ -1,17 +1,20 @@
 """A wrapper that lets an audit go on when a user's predictor fails on some data sets."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from pfnviz.arrays import Arrays
+from pfnviz.engine.work import Work
 from pfnviz.predictors.constant import Constant
 from pfnviz.studies.audit.messages import as_bytes
-from pfnviz.studies.paper.sensitivity import Changes
-from pfnviz.studies.predictions import Predictions
-from pfnviz.studies.reach import Reach
+from pfnviz.studies.fresh_points import AtFreshPoints
 
-PredictorTask = Predictions | Changes | Reach
+
+def guarded(work: Work) -> Work:
+    """The same work, with its task `Guarded`."""
+    return Work(Guarded(work.task), work.count)
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Guarded:
     It returns the task's arrays and `failure` [R, bytes], which holds each data set's error message, if any.
     """
 
-    task: PredictorTask
+    task: Any  # it has the field `predictor`, or runs such a task at fresh points
 
     stored_name = "studies.probes.Guarded"
 
@@ -47,5 +50,6 @@ class Guarded:
 
     def _missing_values(self, indices: range) -> Arrays:
         """Arrays of NaN in the task's shapes, which a predictor that cannot fail supplies."""
-        harmless_task = replace(self.task, predictor=Constant())
+        task = self.task.task if isinstance(self.task, AtFreshPoints) else self.task
+        harmless_task = replace(task, predictor=Constant())
         return {name: values * np.nan for name, values in harmless_task(indices).items()}

@@ -20,7 +20,7 @@ from pfnviz.studies.audit.controls import (
     VARIANCE,
 )
 from pfnviz.studies.audit.evidence import Evidence
-from pfnviz.studies.audit.experiments import CHANGES, ERRORS, FAR_LABELS, LOCALIZED, ORDER, REVERSED
+from pfnviz.studies.audit.experiments import CHANGES, ERRORS, EVERYWHERE, FAR_LABELS, LOCALIZED, ORDER, REVERSED
 from pfnviz.studies.reach import NEGLIGIBLE_CHANGE
 
 _RESEEDING_ALLOWANCE = 1.5  # shuffling may change a random predictor this many times as much as reseeding does
@@ -51,22 +51,26 @@ def judge_properties(evidence: Evidence) -> dict[str, Judgement]:
 def floor_of(evidence: Evidence, quantity: str) -> floors.Floor:
     """Whether the "variance" of q, or the squared bias "bias2" = (E q − p0)², vanishes (section 5.1)."""
     sizes = evidence.study.sizes
-    errors = evidence.errors_by_point(quantity, [evidence.experiment(ERRORS, n) for n in sizes])
+    errors = evidence.errors(quantity, ERRORS)
+    errors_everywhere = evidence.errors(quantity, EVERYWHERE)
     if quantity == "variance":
         changes = evidence.by_size("change", CHANGES, sizes)
         alpha = _exponent(evidence)
         is_deterministic = _own_noise(evidence) ** 2 <= _NEGLIGIBLE_SQUARED_CHANGE
-        return floors.vanishes(
+        everywhere = floors.vanishes(sizes, errors_everywhere, floors.VARIANCE)
+        shared = floors.vanishes(
             sizes,
             errors,
-            evidence.points,
             floors.VARIANCE,
             exponent=alpha,
             exponent_drops=changes is not None and rules.exponent_drops(sizes, changes),
             is_insensitive=is_deterministic and rules.exponent_within(sizes, alpha).verdict == AGREES,
         )
-    locality = _is_local(evidence).verdict
-    return floors.vanishes(sizes, errors, evidence.points, floors.SQUARED_BIAS, locality=locality)
+    else:
+        locality = _is_local(evidence).verdict
+        everywhere = floors.vanishes(sizes, errors_everywhere, floors.SQUARED_BIAS, locality=locality)
+        shared = floors.vanishes(sizes, errors, floors.SQUARED_BIAS, locality=locality)
+    return floors.with_levels_of(everywhere, shared)
 
 
 def _is_symmetric(evidence: Evidence) -> Judgement:
@@ -143,7 +147,7 @@ def _is_local(evidence: Evidence) -> Judgement:
 def _localization_helps(evidence: Evidence) -> Judgement:
     """E[(q − p0)²] is clearly smaller when the predictor sees only the k nearest rows (section 6.4)."""
     study = evidence.study
-    what = f"at n = {study.sizes[-1]:,} with k = {study.k}, mean squared error over the plain one"
+    what = f"at n = {study.sizes[-1]:,} with k = {study.k}, mean squared error at the shared points over the plain one"
     judgement = rules.is_clearly_smaller(what, _ratio(evidence, "mse", LOCALIZED, ERRORS))
     bias_ratio = _ratio(evidence, "bias2", LOCALIZED, ERRORS)
     if bias_ratio is None:
@@ -153,8 +157,9 @@ def _localization_helps(evidence: Evidence) -> Judgement:
 
 def _learns(evidence: Evidence) -> Judgement:
     """E[(q − p0)²] is clearly smaller with the real labels than with reversed ones."""
-    what = f"at n = {evidence.study.sizes[-1]:,}, mean squared error over that with all labels reversed"
-    experiments = [evidence.experiment(kind, evidence.study.sizes[-1]) for kind in (ERRORS, REVERSED)]
+    n = evidence.study.sizes[-1]
+    what = f"at n = {n:,}, mean squared error at the shared points over that with all labels reversed"
+    experiments = [evidence.experiment(kind, n) for kind in (ERRORS, REVERSED)]
     predictions = evidence.paired_values("p1", experiments)
     if predictions is not None and (predictions[0] == predictions[1]).all():
         return rules.is_clearly_smaller(what, 1.0)  # also if both errors are zero, as for a copy of the truth

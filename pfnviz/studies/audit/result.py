@@ -14,7 +14,7 @@ from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
 from pfnviz.studies.audit.contract import CHECKS, ESSENTIAL_CHECKS
 from pfnviz.studies.audit.controls import AUDITED, BIAS, CONTROLS, LEARNING, LOCALITY, ON_SOME_TRUTH
 from pfnviz.studies.audit.evidence import MOST_FAILURES, Evidence
-from pfnviz.studies.audit.experiments import ERRORS, FAR_LABELS, ContractCheck, Experiment
+from pfnviz.studies.audit.experiments import EVERYWHERE, FAR_LABELS, ContractCheck, Experiment
 from pfnviz.studies.audit.messages import as_text
 from pfnviz.studies.audit.properties import floor_of, judge_properties
 from pfnviz.studies.audit.settings import AuditSettings
@@ -89,18 +89,18 @@ class AuditResult(StudyResult):
 
     @cached_property
     def curves(self) -> pd.DataFrame:
-        """Squared bias and variance for each predictor, truth and size that has enough data sets."""
+        """Squared bias and variance over all x, for each predictor, truth and size that has enough data sets."""
         rows = []
         for evidence in self._all_evidence():
             for n, quantity in product(self.study.sizes, ("bias2", "variance")):
-                errors = evidence.paired_errors(quantity, [evidence.experiment(ERRORS, n)])
+                errors = evidence.paired_errors(quantity, [evidence.experiment(EVERYWHERE, n)])
                 if errors is not None:
                     rows.append((evidence.predictor_name, evidence.truth_name, n, quantity, errors[0]))
         return estimates.table(rows, "predictor", "truth", "n", "quantity")
 
     @cached_property
     def floors(self) -> pd.DataFrame:
-        """Bounds on the floor of the squared bias and of the variance. The lower one is 0 without evidence of one."""
+        """Bounds on the floors of squared bias and variance over all x. The lower one is 0 without evidence of one."""
         rows = []
         if self.finished:
             for evidence, quantity in product(self._all_evidence(), ("bias2", "variance")):
@@ -150,8 +150,9 @@ class AuditResult(StudyResult):
         verdict = self.verdict(AUDITED, BIAS)
         bounds = self._bias_by_truth[self._bias_by_truth.verdict == verdict]
         if verdict == DISAGREES:
-            truth = bounds.low.idxmax()
-            return f"No. On {truth}, its squared bias levels off at a floor of at least {number(bounds.low[truth])}."
+            truth = bounds.low.fillna(0).idxmax()
+            height = f" of at least {number(bounds.low[truth])}" if bounds.low[truth] > 0 else ""
+            return f"No. On {truth}, its squared bias levels off at a floor{height}."
 
         highest = bounds.high.max(skipna=False)
         if verdict == INCONCLUSIVE:
@@ -188,7 +189,8 @@ class AuditResult(StudyResult):
             sentences.append("It does not learn from the labels on these truths, so no other verdict speaks for it.")
         for verdict, rows in self.table.groupby("verdict"):
             sentences.append(f"{str(verdict).capitalize()}: {'; '.join(rows.property)}.")
-        return [*sentences, self._controls_finding(), self._scope_finding()]
+        caveats = next(iter(self.study.fresh.values())).caveats
+        return [*sentences, self._controls_finding(), self._scope_finding(), *caveats]
 
     @property
     def cautions(self) -> list[str]:

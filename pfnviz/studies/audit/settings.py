@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pfnviz.arrays import Floats
 from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
 from pfnviz.studies.audit.controls import AUDITED, CONTROLS
+from pfnviz.studies.averaging import FreshPoints, SharedPoints
 from pfnviz.studies.setting_types import PredictorSetting, Setting, SizesSetting
 from pfnviz.studies.settings import OnSizes
 from pfnviz.truths import TRUTHS, as_truth
@@ -91,6 +91,12 @@ class AuditSettings(OnSizes):
         """How many neighbours the localized predictor sees: 4 √n, at the largest size n."""
         return round(4 * self.sizes[-1] ** 0.5)
 
-    def points(self, truth: TruthModel) -> Floats:
-        """The test points [m, d] over which bias and variance are averaged."""
-        return truth.test_points(self.seed, TEST_POINTS)
+    @cached_property
+    def shared(self) -> dict[str, SharedPoints]:
+        """For each truth, the test points on which the verdicts rest."""
+        return {name: SharedPoints(truth, self.datasets, self.seed, TEST_POINTS) for name, truth in self.truths.items()}
+
+    @cached_property
+    def fresh(self) -> dict[str, FreshPoints]:
+        """For each truth, the test points that give the levels over all x."""
+        return {name: FreshPoints(truth, self.datasets, self.seed, TEST_POINTS) for name, truth in self.truths.items()}

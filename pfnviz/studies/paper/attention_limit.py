@@ -309,12 +309,13 @@ class AttentionLimitResult(StudyResult):
             sentences.append(f"From n = {first_size:,}, its variance has slope {self.variance_slope:.2f}.")
         sentences.append(self._finding_on_the_bound())
         for heads, rows in self.limits.groupby("heads"):
-            plain = ((rows["limit"] - rows.p0) ** 2).mean()
-            localized = ((rows["localized"] - rows.p0) ** 2).mean()
-            sentences.append(
-                f"With H = {heads}, squared bias over {_POINTS} points tends to {plain:.2g}; "
-                f"localized, to {localized:.2g}."
-            )
+            plain = estimates.mean((rows["limit"] - rows.p0).to_numpy() ** 2)
+            localized = estimates.mean((rows["localized"] - rows.p0).to_numpy() ** 2)
+            if self.study.truth.d > 1:  # the points are random, and not quantiles
+                ends = f"{plain:.2g}; localized, to {localized:.2g}"
+            else:
+                ends = f"{plain.value:.2g}; localized, to {localized.value:.2g}"
+            sentences.append(f"With H = {heads}, the squared bias over x, from {_POINTS} points, tends to {ends}.")
         sentences.append(f"On {_PAIRS:,} pairs, LayerNorm stretched distances by at most {self.stretch:.2f} |γ₁/γ₂|.")
         sentences.append(self._finding_on_relevance())
         return sentences

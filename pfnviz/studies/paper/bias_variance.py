@@ -9,28 +9,37 @@ import numpy as np
 import pandas as pd
 
 from pfnviz.arrays import Floats
-from pfnviz.engine.seeds import stream
 from pfnviz.engine.store import length
-from pfnviz.engine.work import Done, Plan, Work
+from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError
 from pfnviz.stats import estimates, floors, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
+from pfnviz.studies.averaging import QUANTITIES, TOO_FEW, Averaging
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.predictions import Predictions
-from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting
-from pfnviz.studies.settings import OnPredictors, OnSizes, OnTruth
+from pfnviz.studies.setting_types import PredictorsSetting, Setting, SizesSetting, TestPointsSetting, TruthSetting
+from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
 
-QUANTITIES = {"bias2": "squared bias", "variance": "variance", "mse": "mean squared error"}
+_DATASETS = 100
+_PAPERS_DATASETS = 500
 _MAX_PREDICTIONS = 200_000_000  # all are kept in memory
 _SLOPE_SPAN = 8  # slopes are fitted over the sizes within this factor of the largest
 _SINGLE_FITS = 5  # data sets whose predictions are listed one by one
-_RESAMPLES = 1000  # of the test points
+
+
+class DatasetsSetting(Setting[int | None, int]):
+    """A number of data sets. None stands for the usual one, which on shared points is the paper's."""
+
+    def convert(self, given: int | None, study: OverTestPoints) -> int:
+        if given is not None:
+            return given
+        return _PAPERS_DATASETS if study.has_shared_points else _DATASETS
 
 
 @dataclass(frozen=True, kw_only=True)
-class BiasVariance(OnTruth, OnSizes, OnPredictors):
+class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
     """How a predictor's error splits into bias and variance as n grows (sections 5.1 and 6.5).
 
     Write q for the predicted P(Y=1) at a point x, given a data set of n rows, and p0 for the true one. With
@@ -39,54 +48,43 @@ class BiasVariance(OnTruth, OnSizes, OnPredictors):
         E (q - p0)^2  =  (E q - p0)^2  +  E (q - E q)^2
         mean squared error = squared bias + variance
 
-    Each term is estimated from R = `datasets` data sets at each of m `test_points`, and then averaged over the
-    points. The square of the mean error is too high by variance / R, so that much is subtracted from it. With more
-    than two classes, each term is half the sum over the classes.
+    Each term is estimated without bias, and averaged over x as `OverTestPoints` says. With more than two classes,
+    each term is half the sum over the classes.
     """
 
-    predictors: PredictorsSetting = PredictorsSetting(("pfn", "localized(pfn, k=paper)", "localized(pfn, k=scaled)"))
+    predictors: PredictorsSetting = PredictorsSetting(("pfn", "localized(pfn, k=script)", "focused(pfn)"))
     truth: TruthSetting = TruthSetting("sine(d=5)")
     sizes: SizesSetting = SizesSetting((50, 100, 250, 500, 1000, 2000, 4000))
-    datasets: int = 500
+    datasets: DatasetsSetting = DatasetsSetting(None)
     test_points: TestPointsSetting = TestPointsSetting(100)
 
     takes_own_features = True
     takes_many_classes = True
 
     @classmethod
-    def many_points(cls) -> Self:
-        """Few data sets and many test points: rare, remote points carry much of the bias, and 100 may miss them."""
-        predictors = ("pfn", "localized(pfn, k=scaled)")
-        return cls(predictors=predictors, sizes=(100, 250, 1000, 4000), datasets=12, test_points=4000)
-
-    @classmethod
     def presets(cls) -> Sequence[Self]:
-        of_the_page = cls(predictors=("pfn", "localized(pfn, k=script)", "focused(pfn)"))
-        return [cls(), cls.many_points(), of_the_page]
-
-    @cached_property
-    def points(self) -> Floats:
-        """The test points as an array [m, d], whether they were given or drawn."""
-        if isinstance(self.test_points, int):
-            return self.truth.test_points(self.seed, self.test_points)
-        return self.test_points
+        """The default and the two rules that keep fewer rows, each over all x and by the paper's protocol."""
+        fewer_rows = ("pfn", "localized(pfn, k=paper)", "localized(pfn, k=scaled)")
+        over_all_x = [cls(), cls(predictors=fewer_rows)]
+        return [*over_all_x, *(study.with_settings(shared_points=True) for study in over_all_x)]
 
     def plan(self) -> Plan:
         self._check_memory()
         return {
-            Cell(name, n): Work(Predictions(predictor, self.truth, n, self.test_points, self.seed), self.datasets)
+            Cell(name, n): self.averaging.work(Predictions(predictor, self.truth, n, self.test_points, self.seed))
             for name, predictor in self.predictors.items()
             for n in self.sizes
         }
 
     def summarize(self, done: Done) -> "BiasVarianceResult | None":
-        predictions = {cell: arrays["p1"] for cell, arrays in done.items() if length(arrays) >= MIN_DATASETS}
-        if not predictions:
+        ready = {cell: arrays["p1"] for cell, arrays in done.items() if length(arrays) >= MIN_DATASETS}
+        if not ready:
             return None
-        return BiasVarianceResult(self, predictions)
+        predictions = {cell: self.averaging.usable(p1) for cell, p1 in ready.items()}
+        return BiasVarianceResult(self, self.averaging, predictions)
 
     def _check_memory(self) -> None:
-        total = self.datasets * len(self.points) * len(self.sizes) * len(self.predictors)
+        total = self.datasets * self.averaging.count * len(self.sizes) * len(self.predictors)
         if self.truth.class_count > 2:
             total *= self.truth.class_count
         if total > _MAX_PREDICTIONS:
@@ -105,6 +103,7 @@ class BiasVarianceResult(StudyResult):
     """
 
     study: BiasVariance
+    averaging: Averaging  # the study's own, unless the predictions were made elsewhere
     predictions: dict[tuple[str, int], Floats]  # by cell, as `Predictions` gives them
 
     tables = ("table", "slopes", "differences", "test_point_spread", "points", "fits")
@@ -116,14 +115,18 @@ class BiasVarianceResult(StudyResult):
         return [n for other, n in self.predictions if other == name]
 
     def average(self, quantity: str, name: str, n: int) -> Estimate:
-        """`quantity` for one cell, averaged over the test points."""
+        """`quantity` for one cell, averaged over x."""
         datasets = len(self.predictions[name, n])
-        return self._averages(name, n, datasets)[quantity]
+        return self._average(quantity, name, n, datasets)
+
+    def has_intervals(self, name: str, n: int) -> bool:
+        """Whether that cell has enough data sets for them."""
+        return Cell(name, n) in self.predictions and not np.isnan(self.average("mse", name, n).se)
 
     def paired(self, quantity: str, cells: Sequence[tuple[str, int]]) -> list[Estimate]:
         """The average for each of `cells`, on the data sets that all of them have, so that they can be combined."""
         datasets = min(len(self.predictions[cell]) for cell in cells)
-        return [self._averages(name, n, datasets)[quantity] for name, n in cells]
+        return [self._average(quantity, name, n, datasets) for name, n in cells]
 
     def difference(self, quantity: str, name: str, baseline: str, n: int) -> Estimate:
         """The average of predictor `name` minus that of predictor `baseline`, paired over data sets."""
@@ -139,8 +142,8 @@ class BiasVarianceResult(StudyResult):
         sizes = self.sizes(name)
         margins = floors.SQUARED_BIAS if quantity == "bias2" else floors.VARIANCE
         datasets = min(len(self.predictions[name, n]) for n in sizes)
-        errors = [estimates.decompose(self.predictions[name, n][:datasets], self._p0)[quantity] for n in sizes]
-        return floors.vanishes(sizes, errors if len(sizes) > 1 else None, self.study.points, margins)
+        errors = self.averaging.errors(quantity, [self.predictions[name, n][:datasets] for n in sizes])
+        return floors.vanishes(sizes, errors if len(sizes) > 1 else None, margins)
 
     def tail(self, name: str) -> list[int]:
         """The sizes over which slopes are fitted: the largest ones, and at least two if there are two."""
@@ -155,34 +158,16 @@ class BiasVarianceResult(StudyResult):
         averages = self.paired(quantity, [Cell(name, n) for n in sizes])
         return estimates.slope(sizes, averages)
 
-    def resampled_points(self, name: str, n: int) -> tuple[float, float]:
-        """The middle 95% of the average squared bias, when the test points are drawn again from themselves."""
-        bias2 = estimates.decompose(self.predictions[name, n], self._p0)["bias2"].value  # [m]
-        rng = stream(self.study.seed, "resampled test points")
-        averages = [rng.choice(bias2, len(bias2)).mean() for _ in range(_RESAMPLES)]
-        low, high = np.quantile(averages, [0.025, 0.975])
-        return float(low), float(high)
-
     @cached_property
-    def _p0(self) -> Floats:
-        """The true P(Y=1) at the test points, [m]. With more than two classes, it is [m, classes]."""
-        return self.study.truth.scored(self.study.points)
-
-    def _of_class_1(self, probabilities: Floats) -> Floats:
-        """P(Y=1) alone, which is what tables and figures show of single predictions however many classes there are."""
-        return probabilities if self.study.truth.class_count == 2 else probabilities[..., 1]
-
-    @cached_property
-    def _known_averages(self) -> dict[tuple[str, int, int], dict[str, Estimate]]:
-        """What `_averages` has answered, by its arguments. Tables, findings and figures all ask for the same."""
+    def _known_averages(self) -> dict[tuple[str, str, int, int], Estimate]:
+        """What `_average` has answered, by its arguments. Tables, findings and figures all ask for the same."""
         return {}
 
-    def _averages(self, name: str, n: int, datasets: int) -> dict[str, Estimate]:
-        """Every quantity on a cell's first `datasets` data sets, averaged over the test points."""
-        key = (name, n, datasets)
+    def _average(self, quantity: str, name: str, n: int, datasets: int) -> Estimate:
+        """The `quantity` on a cell's first `datasets` data sets, averaged over x."""
+        key = (quantity, name, n, datasets)
         if key not in self._known_averages:
-            by_point = estimates.decompose(self.predictions[name, n][:datasets], self._p0)
-            self._known_averages[key] = {quantity: estimate.averaged() for quantity, estimate in by_point.items()}
+            self._known_averages[key] = self.averaging.average(quantity, self.predictions[name, n][:datasets])
         return self._known_averages[key]
 
     # Tables
@@ -193,7 +178,7 @@ class BiasVarianceResult(StudyResult):
         rows = []
         for (name, n), p1 in self.predictions.items():
             averages = {quantity: self.average(quantity, name, n) for quantity in QUANTITIES}
-            rows.append({"predictor": name, "n": n, **_columns(averages), "datasets": len(p1)})
+            rows.append({"predictor": name, "n": n, **estimates.columns(averages), "datasets": len(p1)})
         return pd.DataFrame(rows)
 
     @cached_property
@@ -225,7 +210,7 @@ class BiasVarianceResult(StudyResult):
     @property
     def test_point_spread(self) -> pd.DataFrame:
         """How much each cell's squared bias depends on which test points were drawn."""
-        ranges = np.array([self.resampled_points(name, n) for name, n in self.predictions])  # [cells, 2]
+        ranges = np.array([self.averaging.spread(p1) for p1 in self.predictions.values()])  # [cells, 2]
         return self.table[["predictor", "n", "bias2"]].assign(low=ranges[:, 0], high=ranges[:, 1])
 
     @property
@@ -239,22 +224,18 @@ class BiasVarianceResult(StudyResult):
         return pd.concat([self.single_fits(name, n) for name, n in self.predictions], ignore_index=True)
 
     def by_point(self, name: str, n: int) -> pd.DataFrame:
-        """The mean prediction and every quantity, at each test point."""
-        p1 = self.predictions[name, n].astype(float)
-        by_column = {"mean": estimates.mean(self._of_class_1(p1)), **estimates.decompose(p1, self._p0)}
-        return self._point_rows(name, n).assign(**_columns(by_column))
+        """The mean prediction and every quantity, at each shared test point or in each group of fresh ones."""
+        return _with_labels(self.averaging.by_point(self.predictions[name, n]), name, n)
 
     def single_fits(self, name: str, n: int) -> pd.DataFrame:
-        """The predictions at each test point from each of the first few data sets."""
-        first_few = self._of_class_1(self.predictions[name, n][:_SINGLE_FITS])
-        rows = self._point_rows(name, n)
-        return pd.concat([rows.assign(dataset=dataset, p1=p1) for dataset, p1 in enumerate(first_few)])
-
-    def _point_rows(self, name: str, n: int) -> pd.DataFrame:
-        """A row for each test point. Its `index` is the one number against which figures draw the point."""
-        index = self.study.truth.index(self.study.points)
-        p0 = self._of_class_1(self._p0)
-        return pd.DataFrame({"predictor": name, "n": n, "point": range(len(index)), "index": index, "p0": p0})
+        """The predictions from each of the first few data sets, at each of its test points."""
+        truth = self.study.truth
+        frames = []
+        for dataset, p1 in enumerate(self.predictions[name, n][:_SINGLE_FITS]):
+            points = self.averaging.points_of(dataset)
+            rows = pd.DataFrame({"index": truth.index(points), "p0": truth.p1(points)})
+            frames.append(_with_labels(rows, name, n).assign(dataset=dataset, p1=self.averaging.of_class_1(p1)))
+        return pd.concat(frames)
 
     # Sentences
 
@@ -266,18 +247,21 @@ class BiasVarianceResult(StudyResult):
         n = self.sizes(first)[-1]
         bias = self._fate("bias2", first)
         variance = self._fate("variance", first)
+        where = " at the shared test points" if self.study.has_shared_points else ""
+        if not self.has_intervals(first, n):
+            return f"{wording.CANNOT_TELL} whether the bias of {title} levels off, as {TOO_FEW}."
         if bias is None:
-            opening = f"{wording.CANNOT_TELL} from sizes up to {n:,} whether the bias of {title} levels off."
+            opening = f"{wording.CANNOT_TELL} from sizes up to {n:,} whether the bias of {title} levels off{where}."
         elif variance is None:
-            opening = f"Up to n = {n:,}, the bias of {title} {bias}."
+            opening = f"Up to n = {n:,}{where}, the bias of {title} {bias}."
         else:
-            opening = f"Up to n = {n:,}, the variance of {title} {variance}, and its bias {bias}."
-        rivals = [name for name in others if n in self.sizes(name)]
+            opening = f"Up to n = {n:,}{where}, the variance of {title} {variance}, and its bias {bias}."
+        rivals = [name for name in others if self.has_intervals(name, n)]
         return f"{opening} {self._best_rival(rivals, first, n)}" if rivals else opening
 
     def _fate(self, quantity: str, name: str) -> str | None:
         """The verdict of `floor` as a verb. It is None if that is inconclusive."""
-        verdict = self.floor(quantity, name).judgement.verdict
+        verdict = self.floor(quantity, name).verdict
         if verdict == INCONCLUSIVE:
             return None
         if verdict == DISAGREES:
@@ -307,12 +291,10 @@ class BiasVarianceResult(StudyResult):
         for name in names:
             text = f"{self.study.title(name)}: {self.trend(name)}"
             n = self.sizes(name)[-1]
-            if name != baseline and n in self.sizes(baseline):
+            if name != baseline and self.has_intervals(name, n) and self.has_intervals(baseline, n):
                 text += f" {self._comparison(name, baseline, n)}"
             sentences.append(text)
-        if len(self._p0) > 1:
-            sentences.append(self._caveat_on_test_points(baseline))
-        return sentences
+        return sentences + self.caveats
 
     def trend(self, name: str) -> str:
         """Where a predictor's squared bias and variance end, and their slopes. The text follows a colon."""
@@ -337,27 +319,17 @@ class BiasVarianceResult(StudyResult):
         )
         return f"Against {self.study.title(baseline)} at n = {n:,}, {bias2}, {variance} and {mse}."
 
-    def _caveat_on_test_points(self, name: str) -> str:
-        n = self.sizes(name)[-1]
-        low, high = self.resampled_points(name, n)
-        return (
-            f"These intervals hold for these {len(self._p0):,} test points. Resampling the points moves the "
-            f"squared bias of {self.study.title(name)} at n = {n:,} between {low:.2g} and {high:.2g}. Even that "
-            "range is too narrow if rare, remote points were not drawn."
-        )
 
-
-def _columns(by_column: dict[str, Estimate]) -> dict[str, float | Floats]:
-    """Two columns for each estimate: its value under its own name, and its standard error under `name_se`."""
-    columns = {}
-    for name, estimate in by_column.items():
-        columns[name] = estimate.value
-        columns[f"{name}_se"] = estimate.se
-    return columns
+def _with_labels(rows: pd.DataFrame, name: str, n: int) -> pd.DataFrame:
+    """`rows`, one for each point, behind the columns predictor, n and point."""
+    labels = pd.DataFrame({"predictor": name, "n": n, "point": range(len(rows))})
+    return labels.join(rows)
 
 
 def _level(estimate: Estimate) -> str:
     """The estimate in words. If its interval reaches zero, the words give an upper bound."""
+    if np.isnan(estimate.margin):
+        return f"about {estimate.value:z.2g}"
     if estimate.margin and estimate.low <= 0:
         return f"at most {max(estimate.value, 0) + estimate.margin:.2g}"
     return estimates.plus_minus(estimate.value, estimate.margin)

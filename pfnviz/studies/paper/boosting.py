@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pfnviz.engine.work import Done, Plan, Work
+from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError, whole_number
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.boosted import Boosted
@@ -14,11 +14,11 @@ from pfnviz.predictors.remedies import Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
+from pfnviz.studies.averaging import QUANTITIES, TOO_FEW
 from pfnviz.studies.base import StudyResult, common_datasets
-from pfnviz.studies.paper.bias_variance import QUANTITIES
 from pfnviz.studies.predictions import Predictions
-from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, TruthSetting
-from pfnviz.studies.settings import OnTruth, Repeated
+from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, TestPointsSetting, TruthSetting
+from pfnviz.studies.settings import OverTestPoints
 
 ALONE = "One context"
 BAGGING = "Bagging"
@@ -37,7 +37,7 @@ BASELINE = Method(ALONE, 1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Boosting(OnTruth, Repeated):
+class Boosting(OverTestPoints):
     """The error of a `predictor` that may see only `size` of the n rows in one pass (section 7).
 
         One context   one random sample of `size` rows
@@ -53,8 +53,8 @@ class Boosting(OnTruth, Repeated):
     n: int = 16_000
     size: int = 250
     passes: int = 16
-    datasets: int = 12
-    test_points: int = 500
+    datasets: int = 40
+    test_points: TestPointsSetting = TestPointsSetting(500)
 
     takes_own_features = True
 
@@ -62,7 +62,6 @@ class Boosting(OnTruth, Repeated):
         whole_number("n", self.n, 2, MAX_SIZE)
         whole_number("size", self.size, 1, MAX_SIZE)
         whole_number("passes", self.passes, 2, _MOST_PASSES)
-        whole_number("test_points", self.test_points, 1, 100_000)
         if self.size >= self.n:
             raise InputError(f"size must be below n = {self.n:,}, or one context holds every row; not {self.size:,}.")
         super().__post_init__()
@@ -84,7 +83,7 @@ class Boosting(OnTruth, Repeated):
 
     def plan(self) -> Plan:
         return {
-            method: Work(Predictions(predictor, self.truth, self.n, self.test_points, self.seed), self.datasets)
+            method: self.averaging.work(Predictions(predictor, self.truth, self.n, self.test_points, self.seed))
             for method, predictor in self.methods.items()
         }
 
@@ -106,19 +105,14 @@ class BoostingResult(StudyResult):
 
     tables = ("table", "ratios")
 
-    @property
-    def datasets(self) -> int:
-        return len(self.done[BASELINE]["p1"])
-
     @cached_property
     def errors(self) -> dict[Method, dict[str, Estimate]]:
-        """Each of the `QUANTITIES`, averaged over the test points."""
-        study = self.study
-        p0 = study.truth.p1(study.truth.test_points(study.seed, study.test_points))
+        """Each of the `QUANTITIES`, averaged over x."""
+        averaging = self.study.averaging
         errors = {}
         for method, arrays in self.done.items():
-            by_point = estimates.decompose(arrays["p1"], p0)
-            errors[method] = {quantity: estimate.averaged() for quantity, estimate in by_point.items()}
+            p1 = averaging.usable(arrays["p1"])
+            errors[method] = {quantity: averaging.average(quantity, p1) for quantity in QUANTITIES}
         return errors
 
     def ratio(self, method: Method, other: Method) -> Estimate | None:
@@ -128,19 +122,15 @@ class BoostingResult(StudyResult):
     def operations(self, method: Method) -> float:
         """The counted cost of one data set's predictions. It is NaN unless the predictor is a network."""
         study = self.study
-        return study.methods[method].operations(study.n, study.test_points, study.truth.d)
+        return study.methods[method].operations(study.n, study.averaging.count, study.truth.d)
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each method, with every quantity, its standard error, and the counted `operations`."""
         rows = []
         for method, errors in self.errors.items():
-            row: dict[str, object] = {"method": method.name, "passes": method.passes}
-            for quantity in QUANTITIES:
-                row[quantity] = errors[quantity].value
-                row[f"{quantity}_se"] = errors[quantity].se
-            row["operations"] = self.operations(method)
-            rows.append(row)
+            labels = {"method": method.name, "passes": method.passes}
+            rows.append({**labels, **estimates.columns(errors), "operations": self.operations(method)})
         return pd.DataFrame(rows)
 
     @cached_property
@@ -165,6 +155,8 @@ class BoostingResult(StudyResult):
         passes = self.study.passes
         budget = f"{passes} passes of {wording.counted(self.study.size, 'row')} each"
         ratio = self.ratio(Method(BOOSTING, passes), Method(BAGGING, passes))
+        if pd.isna(self.errors[BASELINE]["mse"].se):
+            return f"{wording.CANNOT_TELL} whether boosting or bagging has the smaller error, as {TOO_FEW}."
         if ratio is None or ratio.low <= 1 <= ratio.high:
             return f"{wording.CANNOT_TELL} whether boosting or bagging has the smaller error after {budget}."
         winner = "boosting" if ratio.value < 1 else "bagging"
@@ -186,8 +178,7 @@ class BoostingResult(StudyResult):
             bias2 = estimates.plus_minus(errors["bias2"].value, errors["bias2"].margin)
             sentences.append(f"{name} over {study.passes} contexts has {mse}, of which {bias2} is squared bias.")
         sentences.append(self._finding_on_cost())
-        sentences.append(f"The 95% intervals are over {self.datasets} data sets, and hold for these test points.")
-        return sentences
+        return sentences + self.caveats
 
     def _finding_on_cost(self) -> str:
         study = self.study

@@ -15,10 +15,11 @@ from pfnviz.priors.histogram import Histogram
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import LEVEL, Estimate, Interval
 from pfnviz.studies import wording
+from pfnviz.studies.averaging import TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.paper.intervals import ErrorBars, PosteriorCoverage, Updates
-from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TruthSetting
-from pfnviz.studies.settings import MAX_DATASETS, OnPredictors, OnSizes, OnTruth
+from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting
+from pfnviz.studies.settings import MAX_DATASETS, OnPredictors, OnSizes, OverTestPoints
 
 CONTROL = "Exact posterior on its own prior"
 TOLERANCE = 0.03  # coverage this close to the level keeps the promise
@@ -36,7 +37,7 @@ class Control:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Coverage(OnTruth, OnSizes, OnPredictors):
+class Coverage(OverTestPoints, OnSizes, OnPredictors):
     """The share of test points at which a predictor's 95% interval holds the true P(Y=1 | x), against n.
 
     The interval is g_n ± t √(V / n), around the prediction g_n. V comes from a number of `updates` of the
@@ -44,7 +45,7 @@ class Coverage(OnTruth, OnSizes, OnPredictors):
     part of the paper. It shows what the bias of section 6.5 does to an error bar.
 
     The control is the exact posterior of the prior `histogram`, with a new truth from that prior for each of its
-    `control_datasets`. Standard errors are over the data sets. Those of the predictors hold for these test points.
+    `control_datasets`. `OverTestPoints` says how the predictors' shares are averaged over x.
     """
 
     predictors: PredictorsSetting = PredictorsSetting(("pfn", "focused(pfn)"))
@@ -52,16 +53,15 @@ class Coverage(OnTruth, OnSizes, OnPredictors):
     sizes: SizesSetting = SizesSetting((250, 1000, 4000))
     updates: int = 12
     span: str = "block"
-    datasets: int = 12
+    datasets: int = 20
     control_datasets: int = 1000
-    test_points: int = 200
+    test_points: TestPointsSetting = TestPointsSetting(200)
 
     takes_own_features = True
 
     smallest_size: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
-        whole_number("test_points", self.test_points, 1, 100_000)
         whole_number("control_datasets", self.control_datasets, MIN_DATASETS, MAX_DATASETS)
         super().__post_init__()
 
@@ -76,7 +76,7 @@ class Coverage(OnTruth, OnSizes, OnPredictors):
             plan[Control(n)] = Work(control, self.control_datasets)
             for name, predictor in self.predictors.items():
                 task = ErrorBars(predictor, self.truth, n, self.test_points, self.chosen_updates, self.seed)
-                plan[Cell(name, n)] = Work(task, self.datasets)
+                plan[Cell(name, n)] = self.averaging.work(task)
         return plan
 
     def summarize(self, done: Done) -> "CoverageResult | None":
@@ -116,47 +116,46 @@ class CoverageResult(StudyResult):
     def cells(self) -> list[Cell]:
         return [Cell(name, n) for name in self.study.predictors for n in self.sizes]
 
-    @cached_property
-    def _points(self) -> Floats:
-        return self.study.truth.test_points(self.study.seed, self.study.test_points)
-
-    @cached_property
-    def _p0(self) -> Floats:
-        """The true P(Y=1) at the test points, [m]."""
-        return self.study.truth.p1(self._points)
+    def _values(self, cell: Cell, field: str) -> Floats:
+        """One of the cell's arrays, [data sets, m]."""
+        return self.study.averaging.usable(self.done[cell][field])
 
     def _ends(self, cell: Cell) -> tuple[Floats, Floats]:
         """The lower and the upper ends of the intervals, each as [data sets, m]."""
-        arrays = self.done[cell]
-        return self.study.chosen_updates.interval(arrays["p1"], arrays["variance"], cell.n)
+        return self.study.chosen_updates.interval(self._values(cell, "p1"), self._values(cell, "variance"), cell.n)
 
     def _covered(self, cell: Cell) -> Booleans:
         """Whether each interval holds the truth, as [data sets, m]."""
         low, high = self._ends(cell)
-        return (low <= self._p0) & (self._p0 <= high)
+        p0 = self.study.averaging.p0(len(low))
+        return (low <= p0) & (p0 <= high)
 
     def coverage(self, cell: Cell | Control) -> Interval:
         """The share of test points whose interval holds the truth."""
         if isinstance(cell, Control):
-            return _mean_share(self.done[cell]["covered"])
-        return _mean_share(self._covered(cell).mean(axis=1))
+            return _as_share(estimates.mean(self.done[cell]["covered"]))
+        return _as_share(self.study.averaging.mean(self._covered(cell).mean(axis=1)))
 
     def spreads(self, cell: Cell) -> dict[str, Estimate]:
         """Three roots of a mean over the test points, which would be equal for an honest and unbiased predictor.
 
         "claimed" is that of V / n, "spread" that of the variance over data sets, and "error" that of the squared error.
         """
-        arrays = self.done[cell]
-        actual = estimates.decompose(arrays["p1"], self._p0)
-        squares = {"claimed": estimates.mean(arrays["variance"]), "spread": actual["variance"], "error": actual["mse"]}
-        return {quantity: estimates.combine(_root, square.averaged()) for quantity, square in squares.items()}
+        averaging = self.study.averaging
+        p1 = self._values(cell, "p1")
+        squares = {
+            "claimed": averaging.mean(self._values(cell, "variance").mean(axis=1, dtype=float)),
+            "spread": averaging.average("variance", p1),
+            "error": averaging.average("mse", p1),
+        }
+        return {quantity: estimates.combine(_root, square) for quantity, square in squares.items()}
 
     # Tables
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """The coverage of each predictor and of the control: predictor, n and datasets; value, se, low and high."""
-        rows = [(cell.name, cell.n, length(self.done[cell]), self.coverage(cell)) for cell in self.cells]
+        rows = [(cell.name, cell.n, len(self._values(cell, "p1")), self.coverage(cell)) for cell in self.cells]
         rows += [(CONTROL, n, length(self.done[Control(n)]), self.coverage(Control(n))) for n in self.sizes]
         return estimates.table(rows, "predictor", "n", "datasets")
 
@@ -172,15 +171,16 @@ class CoverageResult(StudyResult):
     @cached_property
     def intervals(self) -> pd.DataFrame:
         """The interval at each test point, on the first data set. `index` is what figures draw the point against."""
-        index = self.study.truth.index(self._points)
+        truth = self.study.truth
+        points = self.study.averaging.points_of(0)
         frames = []
         for cell in self.cells:
             low, high = self._ends(cell)
             columns = {
                 "predictor": cell.name,
                 "n": cell.n,
-                "index": index,
-                "p0": self._p0,
+                "index": truth.index(points),
+                "p0": truth.p1(points),
                 "p1": self.done[cell]["p1"][0],
                 "low": low[0],
                 "high": high[0],
@@ -203,11 +203,12 @@ class CoverageResult(StudyResult):
 
     def _row_of_numbers(self, title: str, cell: Cell | Control) -> dict[str, str]:
         coverage = self.coverage(cell)
+        interval = "too few data sets" if np.isnan(coverage.se) else f"{coverage.low:.1%} to {coverage.high:.1%}"
         return {
             "predictor": title,
             "n": f"{cell.n:,}",
             "coverage": f"{coverage.value:.1%}",
-            "95% interval": f"{coverage.low:.1%} to {coverage.high:.1%}",
+            "95% interval": interval,
         }
 
     # Sentences
@@ -219,6 +220,8 @@ class CoverageResult(StudyResult):
         cells = [Cell(name, n) for name in self.study.predictors][:_MOST_IN_ANSWER]
         if self.coverage(Control(n)).high < _LEAST_CONTROL:
             return f"{wording.CANNOT_TELL} with {n:,} rows, as even an exact posterior's bars miss too often on so few."
+        if all(np.isnan(self.coverage(cell).se) for cell in cells):
+            return f"{wording.CANNOT_TELL} whether the error bars keep their promise, as {TOO_FEW}."
         if not any(_against_promise(self.coverage(cell)) for cell in cells):
             return f"{wording.CANNOT_TELL} whether the error bars keep their promise with {n:,} rows."
         first, *others = cells
@@ -253,7 +256,7 @@ class CoverageResult(StudyResult):
         sentences.append(
             f"The control is an exact posterior, on truths drawn from its own prior. Its bars hold them at {by_size}."
         )
-        return sentences
+        return sentences + self.caveats
 
     def _by_size(self, cells: list[Cell | Control]) -> str:
         return wording.listed([f"{wording.percent(self.coverage(cell).value)} for n = {cell.n:,}" for cell in cells])
@@ -270,17 +273,19 @@ class CoverageResult(StudyResult):
         )
 
 
-def _mean_share(shares: Floats) -> Interval:
-    """The mean of one share [R] for each data set, with an interval that stays within [0, 1].
+def _as_share(estimate: Estimate) -> Interval:
+    """A mean of R independent shares, with an interval that stays within [0, 1].
 
-    Where every share is 1, Student's interval has no width, although R data sets prove little. The exact binomial
+    Where every share is 1, Student's interval has no width, although R of them prove little. The exact binomial
     bound then takes its place, and likewise where every share is 0.
     """
-    mean = estimates.mean(shares).interval
-    bound = ((1 - LEVEL) / 2) ** (1 / len(shares))
-    if np.all(shares == 1):
+    mean = estimate.interval
+    if np.isnan(mean.se):
+        return mean
+    bound = ((1 - LEVEL) / 2) ** (1 / len(estimate.replicates))
+    if mean.value == 1:
         return mean._replace(low=bound)
-    if np.all(shares == 0):
+    if mean.value == 0:
         return mean._replace(high=1 - bound)
     return mean._replace(low=max(mean.low, 0), high=min(mean.high, 1))
 

@@ -24,7 +24,7 @@ from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.ppd import Ppd
 from pfnviz.priors.base import Prior
 from pfnviz.stats import estimates
-from pfnviz.studies.predictions import drawing_seconds
+from pfnviz.studies.predictions import as_array, count_of, drawing_seconds
 from pfnviz.truths.base import TruthModel
 
 SPANS = ("block", "row")
@@ -90,13 +90,13 @@ class Updates:
 class ErrorBars:
     """Index r gives the prediction and its claimed variance, from the first n rows of the truth's data set r.
 
-    The arrays "p1" (g_n) and "variance" (V / n) are [indices, points], at the truth's first test points.
+    The arrays "p1" (g_n) and "variance" (V / n) are [indices, m].
     """
 
     predictor: Predictor
     truth: TruthModel
     n: int
-    points: int
+    points: Floats | int  # [m, d], or how many of the truth's test points
     updates: Updates
     seed: int
 
@@ -108,13 +108,14 @@ class ErrorBars:
 
     def __call__(self, indices: range) -> Arrays:
         context = Context.draw(self.truth, self.seed, indices, self.n)
-        points = self.truth.test_points(self.seed, self.points)
+        points = as_array(self.points, self.truth, self.seed)
         p1, variance = self.updates.measure(self.predictor, context, points)
         return {"p1": p1.astype(np.float32), "variance": variance.astype(np.float32)}
 
     def seconds(self, count: int) -> float:
         d = self.truth.d
-        return count * (drawing_seconds(self.n, d) + self.updates.seconds(self.predictor, self.n, self.points, d))
+        measuring = self.updates.seconds(self.predictor, self.n, count_of(self.points), d)
+        return count * (drawing_seconds(self.n, d) + measuring)
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,9 @@ from pfnviz.predictors.remedies import Averaged, Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
+from pfnviz.studies.averaging import QUANTITIES, TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
-from pfnviz.studies.paper.bias_variance import QUANTITIES, BiasVariance, BiasVarianceResult
+from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.setting_types import (
     MAX_SIZE,
     PredictorSetting,
@@ -28,7 +29,7 @@ from pfnviz.studies.setting_types import (
     TestPointsSetting,
     TruthSetting,
 )
-from pfnviz.studies.settings import OnSizes, OnTruth
+from pfnviz.studies.settings import OnSizes, OverTestPoints
 
 PLAIN = "Plain"
 _RETRAINED = "Trained on neighbourhoods"
@@ -51,7 +52,7 @@ def _name_in_sweep(k: int) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Remedies(OnTruth, OnSizes):
+class Remedies(OverTestPoints, OnSizes):
     """The bias and variance of a `predictor`, plain and with each remedy (sections 6.4 and 7).
 
         Localized                  predicts from the k rows nearest to the query
@@ -69,8 +70,8 @@ class Remedies(OnTruth, OnSizes):
     truth: TruthSetting = TruthSetting("sine(d=5)")
     sizes: SizesSetting = SizesSetting((250, 1000, 4000))
     sweep: SweepSetting = SweepSetting((30, 100, 300, 1000))
-    datasets: int = 10
-    test_points: TestPointsSetting = TestPointsSetting(500)
+    datasets: int = 40
+    test_points: TestPointsSetting = TestPointsSetting(100)
 
     takes_own_features = True
 
@@ -100,6 +101,7 @@ class Remedies(OnTruth, OnSizes):
             sizes=self.sizes,
             datasets=self.datasets,
             test_points=self.test_points,
+            shared_points=self.shared_points,
             seed=self.seed,
         )
 
@@ -153,7 +155,8 @@ class RemediesResult(StudyResult):
     def table(self) -> pd.DataFrame:
         """The inner study's table without the sweep. `operations` is the cost of one data set's predictions."""
         inner_study = self.study.bias_variance
-        m, d = inner_study.points.shape
+        m = inner_study.averaging.count
+        d = inner_study.truth.d
         operations = [inner_study.predictors[name].operations(n, m, d) for name, n in self.bias_variance.predictions]
         table = self.bias_variance.table.assign(operations=operations)
         return table[table.predictor.isin(list(self.study.remedies))]
@@ -189,6 +192,8 @@ class RemediesResult(StudyResult):
         n = self.study.sizes[-1]
         if any(Cell(name, n) not in self.bias_variance.predictions for name in self._remedy_names):
             return f"{wording.CANNOT_TELL} yet, as some remedies have no result at n = {n:,}."
+        if not all(self.bias_variance.has_intervals(name, n) for name in self.study.remedies):
+            return f"{wording.CANNOT_TELL} which remedy helps, as {TOO_FEW}."
         errors = self.ratios[self.ratios.quantity == "mse"].sort_values("value")
         if errors.empty:
             return f"{wording.CANNOT_TELL}: at n = {n:,}, the plain predictor's error is not clearly above zero."
@@ -231,8 +236,10 @@ class RemediesResult(StudyResult):
         mse = self.bias_variance.average("mse", PLAIN, n)
         sentences = [
             f"At n = {n:,}, {study.predictor.title} has mean squared error "
-            f"{estimates.plus_minus(mse.value, mse.margin)}. As multiples of its figures:"
+            f"{estimates.plus_minus(mse.value, mse.margin)}."
         ]
+        if not self.ratios.empty:
+            sentences[0] += " As multiples of its figures:"
         for name in self._remedy_names:
             mse_ratio = self.ratio(name, "mse")
             if mse_ratio is not None:
@@ -242,9 +249,7 @@ class RemediesResult(StudyResult):
                 sentences.append(f"“{name}” does not apply to this predictor.")
         if self.sweep.k.nunique() > 1:
             sentences.append(self._finding_on_sweep())
-        test_points = len(study.bias_variance.points)
-        sentences.append(f"The intervals hold for these {test_points:,} test points; others can change the ranking.")
-        return sentences
+        return sentences + self.caveats
 
     def _finding_on_remedy(self, name: str, mse_ratio: Estimate) -> str:
         if mse_ratio.value == 1:

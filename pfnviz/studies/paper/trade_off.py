@@ -15,7 +15,9 @@ from pfnviz.errors import InputError
 from pfnviz.stats import estimates, floors, rules, trends
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
+from pfnviz.studies.averaging import FreshPoints, SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, StudyResult
+from pfnviz.studies.fresh_points import AtFreshPoints
 from pfnviz.studies.paper.sensitivity import Changes
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.reach import Reach
@@ -56,8 +58,9 @@ class TradeOff(AtQuery, OnSizes, OnPredictors):
 
         alpha <= 1 - eta.
 
-    The bias is averaged over test points. Reach and sensitivity are measured at the `query`, on a quarter of the
-    data sets. One truth stands in for the rich set, so the default is one that bends quickly.
+    The bias is averaged over all x, and its verdict also reads shared test points, as the audit's does. Reach and
+    sensitivity are measured at the `query`, on a quarter of the data sets. One truth stands in for the rich set, so
+    the default is one that bends quickly.
     """
 
     truth: TruthSetting = TruthSetting("sine(d=1, frequency=3)")
@@ -65,6 +68,14 @@ class TradeOff(AtQuery, OnSizes, OnPredictors):
     predictors: PredictorsSetting = PredictorsSetting(_PANEL)
     sizes: SizesSetting = SizesSetting((64, 256, 1024, 4096))
     datasets: int = 32
+
+    @cached_property
+    def shared(self) -> SharedPoints:
+        return SharedPoints(self.truth, self.datasets, self.seed, _TEST_POINTS)
+
+    @cached_property
+    def fresh(self) -> FreshPoints:
+        return FreshPoints(self.truth, self.datasets, self.seed, _TEST_POINTS)
 
     def plan(self) -> Plan:
         if len(self.sizes) < 2:
@@ -74,7 +85,8 @@ class TradeOff(AtQuery, OnSizes, OnPredictors):
         for name, predictor in self.predictors.items():
             for n in self.sizes:
                 predictions = Predictions(predictor, self.truth, n, _TEST_POINTS, self.seed)
-                plan[Measurement(name, n, Predictions)] = Work(predictions, self.datasets)
+                plan[Measurement(name, n, Predictions)] = self.shared.work(predictions)
+                plan[Measurement(name, n, AtFreshPoints)] = self.fresh.work(predictions)
                 for kind in (Reach, Changes):
                     task = kind(predictor, self.truth, n, self.query_point, self.seed)
                     plan[Measurement(name, n, kind)] = Work(task, probed)
@@ -111,15 +123,21 @@ class TradeOffResult(StudyResult):
         datasets = min(map(len, arrays))
         return np.stack([array[:datasets] for array in arrays], axis=1)
 
-    @cached_property
-    def _points(self) -> Floats:
-        return self.study.truth.test_points(self.study.seed, _TEST_POINTS)
+    def _at_fresh_points(self, name: str) -> list[Floats]:
+        """For each size, the predictions [data sets, test points]."""
+        predictions = self.study.fresh.usable(self._by_size(name, AtFreshPoints, "p1"))
+        return list(predictions.swapaxes(0, 1))
 
-    def squared_biases(self, name: str) -> list[Estimate]:
-        """For each size, the squared bias at each test point."""
-        p0 = self.study.truth.p1(self._points)
-        predictions = self._by_size(name, Predictions, "p1")  # [data sets, sizes, test points]
-        return [estimates.decompose(p1, p0)["bias2"] for p1 in predictions.swapaxes(0, 1)]
+    def _floor(self, name: str) -> floors.Floor:
+        """Whether the squared bias vanishes."""
+        study = self.study
+        at_shared_points = list(self._by_size(name, Predictions, "p1").swapaxes(0, 1))
+        shared = study.shared.errors("bias2", at_shared_points)
+        everywhere = study.fresh.errors("bias2", self._at_fresh_points(name))
+        return floors.with_levels_of(
+            everywhere=floors.vanishes(study.sizes, everywhere, floors.SQUARED_BIAS),
+            shared=floors.vanishes(study.sizes, shared, floors.SQUARED_BIAS),
+        )
 
     def alpha(self, name: str) -> Estimate | None:
         """The rate at which the effect of one row falls."""
@@ -136,11 +154,10 @@ class TradeOffResult(StudyResult):
         sizes = self.study.sizes
         properties = {}
         for name in self.names:
-            floor = floors.vanishes(sizes, self.squared_biases(name), self._points, floors.SQUARED_BIAS)
             radii = self._by_size(name, Reach, "radius")
             shares = self._by_size(name, Reach, "share")
             properties[name] = Properties(
-                loses_bias=floor.judgement,
+                loses_bias=self._floor(name).judgement,
                 is_insensitive=rules.exponent_within(sizes, self.alpha(name)),
                 is_local=rules.is_local(sizes, radii, shares),
             )
@@ -152,8 +169,8 @@ class TradeOffResult(StudyResult):
         rows = []
         for name in self.names:
             radii = self._by_size(name, Reach, "radius")
-            for n, bias2, radius in zip(self.study.sizes, self.squared_biases(name), radii.T, strict=True):
-                rows.append((name, n, "bias2", bias2.averaged()))
+            for n, p1, radius in zip(self.study.sizes, self._at_fresh_points(name), radii.T, strict=True):
+                rows.append((name, n, "bias2", self.study.fresh.average("bias2", p1)))
                 rows.append((name, n, "reach", estimates.mean(radius)))
         return estimates.table(rows, "predictor", "n", "quantity")
 

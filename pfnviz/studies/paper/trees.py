@@ -16,6 +16,7 @@ from pfnviz.predictors.tree import Ensemble, Tree
 from pfnviz.pretraining.classical import SPLITS, LeafLosses, best_splits
 from pfnviz.stats import estimates
 from pfnviz.studies import wording
+from pfnviz.studies.averaging import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.grids import quantiles
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
@@ -28,8 +29,8 @@ from pfnviz.truths.base import TruthModel
 MEMBER_SPLITS = (1, 2, 4, 8, 16)  # how many splits each tree of the ensemble has
 MOST_SPLITS = 32
 FARTHEST_SPLIT = 6
-_PRETRAINING = "pre-training"  # a label in the plan; the others are a Cell of each of _MEASURED
-_MEASURED = ("tree", "ensemble", "weights")
+_PRETRAINING = "pre-training"  # a label in the plan; the others are Cells, which `Trees._work` names
+_TEST_POINTS = 100
 _NO_BIAS = 1e-10  # a smaller squared bias is the rounding of the integrals
 
 
@@ -81,7 +82,7 @@ class Trees(OnTruth, OnSizes):
 
     That is the `weighting` "half". With "printed" the weights are exp(-BIC_k), as the paper prints them.
     The single tree has `splits` splits. All splits are pre-trained on the `prior` by objective (4), unless `split_at`
-    places those of the single tree by hand. Predictions are [data sets, 100], at quantiles of the one feature.
+    places those of the single tree by hand. The errors are averages over all x.
     """
 
     prior: PriorSetting = PriorSetting("gp")
@@ -100,7 +101,7 @@ class Trees(OnTruth, OnSizes):
 
     @cached_property
     def points(self) -> Floats:
-        """The test points [100, 1], which are quantiles of the feature."""
+        """The points [100, 1] at which the mean predictions are drawn. They are quantiles of the feature."""
         return quantiles(self.truth)
 
     def untrained(self) -> Rivals:
@@ -117,23 +118,29 @@ class Trees(OnTruth, OnSizes):
     def plan(self) -> Plan:
         pretraining = Work(LeafLosses(self.prior, self.seed))
         plan: dict[str | Cell, Work] = {_PRETRAINING: pretraining}
-        untrained = self.untrained()
-        for name in _MEASURED:
-            for n in self.sizes:
-                cell = Cell(name, n)
-                needs = Prerequisite(pretraining, partial(self._trained_task, cell))
-                is_placed = name == "tree" and self.split_at
-                plan[cell] = Work(self._task(cell, untrained), self.datasets, None if is_placed else needs)
+        for cell, stand_in in self._work(self.untrained()).items():
+            needs = Prerequisite(pretraining, partial(self._trained_task, cell))
+            is_placed = cell.name.endswith("tree") and self.split_at
+            plan[cell] = stand_in if is_placed else replace(stand_in, needs=needs)
         return plan
 
-    def _task(self, cell: Cell, rivals: Rivals) -> Task:
-        if cell.name == "weights":
-            return Weights(rivals.ensemble, self.truth, cell.n, self.seed)
-        predictor = rivals.tree if cell.name == "tree" else rivals.ensemble
-        return Predictions(predictor, self.truth, cell.n, self.points, self.seed)
+    def _work(self, rivals: Rivals) -> dict[Cell, Work]:
+        """Each predictor's errors at every size, its mean prediction at the largest, and the ensemble's weights."""
+        averaging = FreshPoints(self.truth, self.datasets, self.seed, _TEST_POINTS)
+        datasets = 2 * averaging.pair_count
+        largest = self.sizes[-1]
+        work = {}
+        for name, predictor in zip(Rivals._fields, rivals, strict=True):
+            for n in self.sizes:
+                work[Cell(name, n)] = averaging.work(Predictions(predictor, self.truth, n, _TEST_POINTS, self.seed))
+            drawn = Predictions(predictor, self.truth, largest, self.points, self.seed)
+            work[Cell(f"mean of the {name}", largest)] = Work(drawn, datasets)
+        for n in self.sizes:
+            work[Cell("weights", n)] = Work(Weights(rivals.ensemble, self.truth, n, self.seed), datasets)
+        return work
 
     def _trained_task(self, cell: Cell, pretraining: Arrays) -> Task:
-        return self._task(cell, self.trained(pretraining))
+        return self._work(self.trained(pretraining))[cell].task
 
     def summarize(self, done: Done) -> "TreesResult | None":
         ready = common_datasets({label: arrays for label, arrays in done.items() if label != _PRETRAINING})
@@ -145,7 +152,7 @@ class Trees(OnTruth, OnSizes):
             truth=self.truth,
             sizes=self.sizes,
             datasets=self.datasets,
-            test_points=self.points,
+            test_points=_TEST_POINTS,
             seed=self.seed,
         )
         predictions = {}
@@ -155,7 +162,9 @@ class Trees(OnTruth, OnSizes):
         bias_variance = comparison.summarize(predictions)
         assert bias_variance is not None, "every cell has enough data sets"
         weights = {n: ready[Cell("weights", n)]["weights"] for n in self.sizes}
-        return TreesResult(self, rivals.tree, rivals.ensemble, bias_variance, weights)
+        largest = self.sizes[-1]
+        means = [ready[Cell(f"mean of the {name}", largest)]["p1"].mean(axis=0) for name in Rivals._fields]
+        return TreesResult(self, rivals.tree, rivals.ensemble, bias_variance, weights, means)
 
 
 @dataclass(frozen=True)
@@ -165,6 +174,7 @@ class TreesResult(StudyResult):
     ensemble: Ensemble
     bias_variance: BiasVarianceResult
     weights_by_size: dict[int, Floats]  # [data sets, members]
+    mean_predictions: list[Floats]  # of the tree and of the ensemble, at the largest size and the study's `points`
 
     tables = ("table", "weights")
 
@@ -191,9 +201,9 @@ class TreesResult(StudyResult):
         return leaf_rates[np.searchsorted(tree.splits, x)]
 
     def limiting_bias2(self, tree: Tree) -> float:
-        """The mean of (P(Y=1 | leaf of x) - p0(1 | x))² over the test points: the tree's error with endless data."""
-        points = self.study.points
-        return float(np.mean((self.limit(tree, points[:, 0]) - self.study.truth.p1(points)) ** 2))
+        """The mean of (P(Y=1 | leaf of x) - p0(1 | x))² over all x: the tree's error with endless data."""
+        x, mass = integrals.measure(self.study.truth, tree.splits)
+        return float(mass @ (self.limit(tree, x[:, 0]) - self.study.truth.p1(x)) ** 2)
 
     @property
     def answer(self) -> str:
@@ -220,10 +230,11 @@ class TreesResult(StudyResult):
         placer = "You" if self.study.split_at else "Pre-training"
         return [
             f"{placer} put the single tree's splits at {splits}. "
-            f"Averaged over 100 quantiles of x, its squared bias tends to {self.limiting_bias2(self.tree):.2g}.",
+            f"Averaged over all x, its squared bias tends to {self.limiting_bias2(self.tree):.2g}.",
             *(
                 f"{bias_variance.study.title(name)}: {bias_variance.trend(name)}"
                 for name in bias_variance.study.predictors
             ),
             f"The heaviest member has {' and '.join(leaders)}.",
+            *bias_variance.averaging.caveats,
         ]

@@ -3,15 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from scipy.stats import binom
 
-from pfnviz.arrays import Arrays, Floats
+from pfnviz.arrays import Arrays
 from pfnviz.engine.store import length
-from pfnviz.engine.work import Done, Plan, Prerequisite, Work
+from pfnviz.engine.work import Done, Plan, Prerequisite, Task, Work
 from pfnviz.errors import real_number, whole_number
 from pfnviz.predictors.window import SCALINGS, Window
 from pfnviz.pretraining.classical import DRAWS, LARGEST_SIZE, WindowLosses, best_bandwidth
@@ -21,38 +18,13 @@ from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.paper.exact_window import ExactErrors
 from pfnviz.studies.predictions import Predictions
-from pfnviz.studies.setting_types import PriorSetting, SizesSetting, TruthSetting
-from pfnviz.studies.settings import OnSizes, OnTruth
+from pfnviz.studies.setting_types import PriorSetting, SizesSetting, TestPointsSetting, TruthSetting
+from pfnviz.studies.settings import OnSizes, OverTestPoints
 from pfnviz.truths import integrals
-from pfnviz.truths.base import TruthModel
 
-
-class ExactWindow(NamedTuple):
-    """The law of a window's prediction at one point, over all data sets of one size."""
-
-    mean: float
-    variance: float
-    chance_empty: float
-
-
-def exact_window(truth: TruthModel, point: Floats, radius: float, n: int) -> ExactWindow:
-    """The moments of the prediction at `point` [d], from n rows. An empty window predicts 1/2.
-
-    The window holds K ~ Binomial(n, P) rows, each a one with chance m. With e = (1 - P)^n, the mean is
-    m + e (1/2 - m), and the variance is m (1 - m) E[1/K; K > 0] + e (1 - e) (m - 1/2)².
-    """
-    inside, rate = integrals.ball(truth, point, radius)
-    expected_rows = n * inside
-    tail = 10 * expected_rows**0.5 + 30  # K has no mass to speak of any farther from its mean
-    rows = np.arange(max(1, int(expected_rows - tail)), min(n, int(expected_rows + tail)) + 1)
-    empty = (1 - inside) ** n
-    label_noise = rate * (1 - rate) * binom.pmf(rows, n, inside) @ (1 / rows)
-    return ExactWindow(
-        mean=rate + empty * (0.5 - rate),
-        variance=label_noise + empty * (1 - empty) * (rate - 0.5) ** 2,
-        chance_empty=empty,
-    )
+_EXACT_COLUMNS = ("bias2", "variance", "empty_share")
 
 
 @dataclass(frozen=True)
@@ -62,8 +34,16 @@ class Pretraining:
     scaling: str
 
 
+@dataclass(frozen=True)
+class Exact:
+    """The label of one window's exact errors at one size. A `Cell` labels the simulation."""
+
+    name: str
+    n: int
+
+
 @dataclass(frozen=True, kw_only=True)
-class Windows(OnTruth, OnSizes):
+class Windows(OverTestPoints, OnSizes):
     """Bias and variance of the label frequency within a_n θ of the query, for a_n = 1 and n^(±1/(4+d)).
 
     Each window's θ is pre-trained on the `prior` by objective (4), and then multiplied by `stretch`.
@@ -73,13 +53,13 @@ class Windows(OnTruth, OnSizes):
     stretch: float = 1.0
     truth: TruthSetting = TruthSetting("sine(d=1, frequency=2)")
     sizes: SizesSetting = SizesSetting((32, 128, 512, 2048, 8192))
-    test_points: int = 20
+    test_points: TestPointsSetting = TestPointsSetting(100)
 
     max_d = 8
 
     def __post_init__(self) -> None:
         real_number("stretch", self.stretch, 0.01, 100)
-        whole_number("test_points", self.test_points, 1, 1000)
+        whole_number("test_points", self.averaging.count, 1, 1000)
         whole_number(f"For the prior {PRIORS.spec(self.prior)}, d", self.truth.d, 1, self.prior.max_d)
         super().__post_init__()
 
@@ -91,6 +71,7 @@ class Windows(OnTruth, OnSizes):
             sizes=self.sizes,
             datasets=self.datasets,
             test_points=self.test_points,
+            shared_points=self.shared_points,
             seed=self.seed,
         )
 
@@ -98,19 +79,28 @@ class Windows(OnTruth, OnSizes):
         return Window(best_bandwidth(pretraining["loss"]) * self.stretch, scaling=scaling)
 
     def plan(self) -> Plan:
-        plan: dict[Pretraining | Cell, Work] = {}
+        plan: dict[Pretraining | Cell | Exact, Work] = {}
         for scaling in SCALINGS:
             search = WindowLosses(self.prior, self.truth.d, LARGEST_SIZE, self.seed, up_to=True, scaling=scaling)
             pretraining = plan[Pretraining(scaling)] = Work(search, DRAWS)
-            untrained = Window(self.stretch, scaling=scaling)
-            for n in self.sizes:
-                stand_in = Predictions(untrained, self.truth, n, self.test_points, self.seed)
-                needs = Prerequisite(pretraining, partial(self._trained_task, scaling, stand_in))
-                plan[Cell(scaling, n)] = Work(stand_in, self.datasets, needs)
+            for label, stand_in in self._work(Window(self.stretch, scaling=scaling)).items():
+                needs = Prerequisite(pretraining, partial(self._trained_task, label))
+                plan[label] = replace(stand_in, needs=needs)
         return plan
 
-    def _trained_task(self, scaling: str, stand_in: Predictions, pretraining: Arrays) -> Predictions:
-        return replace(stand_in, predictor=self.trained(scaling, pretraining))
+    def _work(self, window: Window) -> dict[Cell | Exact, Work]:
+        """One window's simulation at every size, and its exact errors where they are known."""
+        points = self.test_points if self.has_shared_points else None
+        work: dict[Cell | Exact, Work] = {}
+        for n in self.sizes:
+            predictions = Predictions(window, self.truth, n, self.test_points, self.seed)
+            work[Cell(window.scaling, n)] = self.averaging.work(predictions)
+            if integrals.has_balls(self.truth):
+                work[Exact(window.scaling, n)] = Work(ExactErrors(window, self.truth, n, points, self.seed))
+        return work
+
+    def _trained_task(self, label: Cell | Exact, pretraining: Arrays) -> Task:
+        return self._work(self.trained(label.name, pretraining))[label].task
 
     def summarize(self, done: Done) -> "WindowsResult | None":
         if any(length(done[Pretraining(scaling)]) < DRAWS for scaling in SCALINGS):
@@ -123,7 +113,12 @@ class Windows(OnTruth, OnSizes):
         )
         if bias_variance is None:
             return None
-        return WindowsResult(self, dict(zip(comparison.predictors, windows, strict=True)), bias_variance)
+        exact = {
+            Cell(names[label.name], label.n): arrays
+            for label, arrays in done.items()
+            if isinstance(label, Exact) and arrays
+        }
+        return WindowsResult(self, dict(zip(comparison.predictors, windows, strict=True)), bias_variance, exact)
 
 
 @dataclass(frozen=True)
@@ -131,6 +126,7 @@ class WindowsResult(StudyResult):
     study: Windows
     windows: dict[str, Window]  # pre-trained, by the name that tables give them
     bias_variance: BiasVarianceResult
+    exact_by_cell: Done  # as far as it is computed
 
     tables = ("table", "exact")
 
@@ -140,19 +136,12 @@ class WindowsResult(StudyResult):
 
     @cached_property
     def exact(self) -> pd.DataFrame:
-        """The values that the simulation estimates, at the same test points; empty if there is no quadrature."""
+        """The values that the simulation estimates; empty if there is no quadrature."""
         rows = []
-        if integrals.has_balls(self.study.truth):
-            rows = [self._exact_row(name, n) for name in self.windows for n in self.study.sizes]
-        return pd.DataFrame(rows, columns=["predictor", "n", "radius", "bias2", "variance", "empty_share"])
-
-    def _exact_row(self, name: str, n: int) -> tuple[str, int, float, float, float, float]:
-        truth = self.study.truth
-        points = self.bias_variance.study.points
-        radius = self.windows[name].radius(n, truth.d)
-        mean, variance, chance_empty = np.transpose([exact_window(truth, point, radius, n) for point in points])
-        bias2 = np.mean((mean - truth.p1(points)) ** 2)
-        return name, n, radius, bias2, variance.mean(), chance_empty.mean()
+        for (name, n), arrays in self.exact_by_cell.items():
+            radius = self.windows[name].radius(n, self.study.truth.d)
+            rows.append((name, n, radius, *(arrays[column][0] for column in _EXACT_COLUMNS)))
+        return pd.DataFrame(rows, columns=["predictor", "n", "radius", *_EXACT_COLUMNS])
 
     @property
     def answer(self) -> str:
@@ -184,8 +173,10 @@ class WindowsResult(StudyResult):
             for name in self.windows
             if bias_variance.sizes(name)
         ]
-        if self.exact.empty:
-            return [*sentences, "No exact values are known for this truth in this dimension."]
-        worst = self.exact.loc[self.exact.empty_share.idxmax()]
-        sentences.append(f"Up to {worst.empty_share:.1%} of windows are empty (at n = {worst.n:,}); they predict 1/2.")
-        return sentences
+        if not integrals.has_balls(self.study.truth):
+            sentences.append("No exact values are known for this truth in this dimension.")
+        if not self.exact.empty:
+            worst = self.exact.loc[self.exact.empty_share.idxmax()]
+            empty = f"Up to {worst.empty_share:.1%} of windows are empty (at n = {worst.n:,})"
+            sentences.append(f"{empty}; they predict 1/2.")
+        return sentences + self.caveats

@@ -56,10 +56,10 @@ def test_95_percent_intervals_cover_the_exact_values():
 @cases("c_constant")
 def test_the_constant_has_its_closed_form_bias_and_no_variance(case):
     for d, exact in zip(case["inputs"]["d"], case["outputs"]["integrated_squared_bias"], strict=True):
-        result = pfnviz.bias_variance("constant", f"sine(d={d})", sizes=5, datasets=3, test_points=20_000)
+        result = pfnviz.bias_variance("constant", f"sine(d={d})", sizes=5, datasets=20, test_points=2000)
         row = result.table.iloc[0]
-        assert abs(row.bias2 - exact) < 4 * result.tables["points"].bias2.sem()
-        assert (row.variance, row.variance_se, row.bias2_se) == (0, 0, 0)
+        assert abs(row.bias2 - exact) < 4 * row.bias2_se < 0.005
+        assert (row.variance, row.variance_se) == (0, 0)
 
 
 def test_differences_are_paired():
@@ -74,44 +74,50 @@ def test_differences_are_paired():
 
 
 def test_the_spread_over_test_points_matches_the_normal_approximation():
-    tables = pfnviz.bias_variance("constant", sizes=5, datasets=3, test_points=400).tables
+    tables = pfnviz.bias_variance("constant", sizes=5, datasets=3, test_points=400, shared_points=True).tables
     spread = tables["test_point_spread"].iloc[0]
     assert spread.high - spread.low == pytest.approx(2 * 1.96 * tables["points"].bias2.sem(), rel=0.15)
 
 
 def test_a_partial_result_equals_a_run_of_that_length():
     study = BiasVariance(predictors=["window(2)", "knn"], sizes=[50, 100], datasets=30)
-    datasets = dict(zip(study.plan(), (30, 12, 5, 2), strict=True))
+    datasets = dict(zip(study.plan(), (30, 23, 5, 2), strict=True))
     done = {cell: work.task(range(datasets[cell])) for cell, work in study.plan().items()}
     partial = study.summarize(done)
-    assert list(partial.table.datasets) == [30, 12, 5]
-    shorter = pfnviz.bias_variance("window(2)", sizes=[50, 100], datasets=12)
+    assert list(partial.table.datasets) == [30, 22, 4]
+    shorter = pfnviz.bias_variance("window(2)", sizes=[50, 100], datasets=22)
     assert list(partial.slopes.slope) == pytest.approx(list(shorter.tables["slopes"].slope))
-    assert len(partial.findings) == 3
+    assert len(partial.slopes) == 3
+    assert len(partial.findings) == 2
 
 
 def test_the_shipped_result_shows_the_papers_pattern():
     result = pfnviz.run("bias_variance")
     bias2 = result.table.set_index(["predictor", "n"]).bias2
     slopes = result.tables["slopes"].set_index(["predictor", "quantity"])
-    assert (result.table.datasets == 500).all()
+    assert (result.table.datasets == 100).all()
     assert tuple(slopes.loc[("pfn", "variance"), ["n_from", "n_to"]]) == (500, 4000)
     assert -1.25 < slopes.slope["pfn", "variance"] < -0.75
     assert bias2["pfn", 1000] < bias2["pfn", 100] / 2
     assert bias2["pfn", 4000] > 0.75 * bias2["pfn", 2000]
+    assert bias2["pfn", 1000] < 0.004
+    assert result.table.set_index(["predictor", "n"]).mse["pfn", 1000] < 0.011
+    assert "its bias levels off" in result.answer
+    assert slopes.high["localized(pfn, k=script)", "bias2"] < 0
+    assert (result.tables["differences"].query("n == 4000 and quantity == 'bias2'").high < 0).all()
 
 
-def test_the_shipped_result_on_many_test_points():
-    result = complete(BiasVariance.many_points())
-    table = result.table.set_index(["predictor", "n"])
-    assert table.bias2["pfn", 1000] < 0.004
-    assert table.mse["pfn", 1000] < 0.011
-    assert result.tables["differences"].query("n == 4000 and quantity == 'bias2'").high.item() < 0
+def test_the_papers_protocol_gives_the_released_figures_and_says_what_they_are_about():
+    result = pfnviz.bias_variance("pfn", sizes=[1000, 4000], shared_points=True)
+    assert list(result.table.datasets) == [500, 500]
+    assert list(result.table.bias2) == pytest.approx([0.00117, 0.00124], abs=5e-6)
+    assert "at the shared test points" in result.answer
+    assert "Squared bias at the shared points" in [note.text for note in result.figure().layout.annotations]
 
 
 def change_in_squared_bias_from_localizing(folder, *, k, **settings):
     """Localized minus plain for the bundled network. The store is empty, so every prediction is computed."""
-    study = BiasVariance(predictors=["pfn", f"localized(pfn, k={k})"], datasets=8, **settings)
+    study = BiasVariance(predictors=["pfn", f"localized(pfn, k={k})"], datasets=8, shared_points=True, **settings)
     result = complete(study, store=Store(folder, shipped=None))
     (difference,) = result.tables["differences"].query("quantity == 'bias2'").itertuples()
     return difference

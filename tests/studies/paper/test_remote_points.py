@@ -28,41 +28,51 @@ def wrong_far_out(x, y, query):
     return p0 + np.where(np.abs(total) > 6, np.where(p0 > 0.5, -0.3, 0.3), 0)
 
 
-def result_of(predictors, **settings):
-    return complete(RemotePoints(predictors=predictors, sizes=10, datasets=3, **settings))._study_result
+def result_of(predictors, datasets=20, **settings):
+    return complete(RemotePoints(predictors=predictors, sizes=10, datasets=datasets, **settings))._study_result
 
 
 def test_the_bands_lie_between_the_quantiles_of_the_sum():
-    sums = np.abs(RemotePoints().points.sum(1)).reshape(len(BANDS), -1)
+    study = RemotePoints()
+    sums = np.abs(study.averaging.points_of_pairs(slice(None)).sum(-1))
     edges = np.sqrt(5) * norm.ppf((1 + np.array([0, 0.6, 0.9, 0.99, 1])) / 2)
-    assert (sums.min(1) > edges[:-1] - 0.15).all()
-    assert (sums.max(1) < edges[1:] + 0.15).all()
+    for place in range(len(BANDS)):
+        assert edges[place] - 0.15 < sums[study.bands == place].min()
+        assert sums[study.bands == place].max() < edges[place + 1] + 0.15
 
 
 def test_a_bias_at_under_1_percent_of_the_points_gets_its_true_weight():
-    result = result_of(wrong_far_out, points_per_band=200)
+    result = result_of(wrong_far_out, datasets=200, points_per_band=200)
     exact = 0.3**2 * 2 * norm.sf(6 / np.sqrt(5))
     assert result.table.query("quantity == 'bias2'").value.iloc[-1] == pytest.approx(exact, rel=0.15)
     assert "the farthest 1% of points carry about 100%" in result.answer
 
 
-def test_the_intervals_cover_an_average_and_a_ratio_over_all_of_x():
+def test_a_band_with_few_points_has_no_interval():
+    result = result_of(pulled_to_half(0.5))
+    assert list(result.table.query("quantity == 'bias2'").se.isna()) == [False, False, False, True, False]
+    assert "too few of its test points are remote" in result.answer
+
+
+def test_the_intervals_cover_an_average_a_ratio_and_the_farthest_band():
     """The errors are b(x) + noise that all points share. With s the sum of the features, E s² = 5 and E s⁴ = 75."""
-    covers_average = []
-    covers_ratio = []
+    edge = norm.isf(0.005)
+    farthest = 0.005**2 * 25 * (3 + (edge**3 + 3 * edge) * norm.pdf(edge) / 0.005)  # E[b² | the farthest 1%]
+    covers = []
     for seed in range(SEEDS):
-        study = RemotePoints(predictors=["constant", "window"], sizes=10, seed=seed)
-        sums = study.points.sum(1)
+        study = RemotePoints(predictors=["constant", "window"], sizes=10, datasets=50, seed=seed)
+        sums = study.averaging.index.repeat(2, axis=0)
         noise = np.random.default_rng(seed).normal(0, 0.02, (2, study.datasets, 1))
-        p1 = study.truth.p1(study.points) + np.array([0.005 * sums**2, 0.015 * np.abs(sums)])[:, None] + noise
+        p1 = study.truth.link(sums) + np.array([0.005 * sums**2, 0.015 * np.abs(sums)]) + noise
         cells = [Cell("constant", 10), Cell("window", 10)]
         result = RemotePointsResult(study, {cell: {"p1": values} for cell, values in zip(cells, p1, strict=True)})
-        average = result.average("bias2", cells[0]).interval
-        ratio = result.last_over_first("bias2")
-        covers_average.append(average.low <= 0.005**2 * 75 <= average.high)
-        covers_ratio.append(ratio.low <= 0.015**2 * 5 / (0.005**2 * 75) <= ratio.high)
-    assert np.mean(covers_average) >= LEAST_COVERAGE
-    assert np.mean(covers_ratio) >= LEAST_COVERAGE
+        estimates_and_values = [
+            (result.average("bias2", cells[0]), 0.005**2 * 75),
+            (result.last_over_first("bias2"), 0.015**2 * 5 / (0.005**2 * 75)),
+            (result.average("bias2", cells[0], "farthest 1%"), farthest),
+        ]
+        covers.append([estimate.low <= value <= estimate.high for estimate, value in estimates_and_values])
+    assert np.mean(covers, axis=0).min() >= LEAST_COVERAGE
 
 
 def test_the_answer_follows_the_ratio():
@@ -78,7 +88,7 @@ def test_the_answer_follows_the_ratio():
 
 
 def test_the_bars_of_the_bands_add_up_to_the_last():
-    (bias, _) = complete(RemotePoints(predictors="constant", sizes=10, datasets=3)).figure().data
+    (bias, _) = complete(RemotePoints(predictors="constant", sizes=10)).figure().data
     assert sum(bias.y[:-1]) == pytest.approx(bias.y[-1])
     assert bias.y[-1] == pytest.approx(1 / 8, abs=bias.error_y.array[-1])
 

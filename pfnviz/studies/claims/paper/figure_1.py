@@ -1,40 +1,36 @@
-"""What the paper reads from its Figure 1 (section 6.5), tested on the bundled network with fewer data sets.
+"""What the paper reads from its Figure 1 (section 6.5), tested on the bundled network over all x.
 
 The claims on localizing are judged twice. The rule of the author's script, which is known only from a public port,
-keeps 1,260 of 4,000 rows. It gains at the rare, remote points, so `RemotePoints` samples those on purpose. The rule
-printed in the paper keeps 40 rows, and has claims of its own.
+keeps 1,260 of 4,000 rows. The rule printed in the paper keeps 40 rows, and has claims of its own.
 """
 
 from functools import partial
 
 from pfnviz.stats import estimates, rules
-from pfnviz.stats.estimates import Estimate, Interval
+from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement, all_of, within
 from pfnviz.studies.base import Cell
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.claims.paper.subjects import first_name, first_subject, subject
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
-from pfnviz.studies.paper.remote_points import RemotePoints, RemotePointsResult
 
-_PRINTED_PREDICTORS = ("pfn", "localized(pfn, k=paper)")
 _PLAIN = 0  # these two are places in a study's predictors
 _LOCALIZED = 1
 _SIZES = (100, 500, 1000, 4000)
-_DATASETS = 25
-_TEST_POINTS = 400
+_LARGEST_SIZES = (1000, 4000)  # the script's rule is slow, and is judged on these alone
 _FALLING_RATIO = 0.7  # a squared bias counts as falling if it shrinks to this share or less
 _SLIGHTLY_MORE = 2  # the largest ratio of variances that counts as slight
 _OPPOSITE = {AGREES: DISAGREES, INCONCLUSIVE: INCONCLUSIVE, DISAGREES: AGREES}
 
-_Result = BiasVarianceResult | RemotePointsResult
+
+def _experiment(rule: str, sizes: tuple[int, ...], seed: int) -> tuple[BiasVariance, str]:
+    """The plain network beside the one that this neighbour `rule` localizes, and the link to that study."""
+    study = BiasVariance(predictors=("pfn", f"localized(pfn, k={rule})"), sizes=sizes, seed=seed)
+    return study, link("figure-1", k=rule, sizes=",".join(map(str, sizes)), datasets=study.datasets, seed=seed)
 
 
 def claims(seed: int) -> list[Claim]:
-    study = BiasVariance(
-        predictors=_PRINTED_PREDICTORS, sizes=_SIZES, datasets=_DATASETS, test_points=_TEST_POINTS, seed=seed
-    )
-    sizes_text = ",".join(map(str, _SIZES))
-    study_link = link("figure-1", k="paper", sizes=sizes_text, datasets=_DATASETS, test_points=_TEST_POINTS, seed=seed)
+    study, study_link = _experiment("paper", _SIZES, seed)
     return [
         Claim(
             name="Section 6.5, variance",
@@ -57,19 +53,19 @@ def claims(seed: int) -> list[Claim]:
             judge=_bias_has_a_floor,
             link=study_link,
         ),
-        *_on_localizing(RemotePoints(seed=seed), link("figure-1", remote=1, seed=seed)),
+        *_on_localizing(*_experiment("script", _LARGEST_SIZES, seed)),
         *_on_localizing(study, study_link, suffix=", printed rule"),
     ]
 
 
-def _on_localizing(study: BiasVariance | RemotePoints, study_link: str, suffix: str = "") -> list[Claim]:
+def _on_localizing(study: BiasVariance, study_link: str, suffix: str = "") -> list[Claim]:
     """The three claims that compare the study's localized predictor with its plain one."""
     return [
         Claim(
             name=f"Section 6.5, localized bias{suffix}",
             predicts="Localized, its bias goes on falling beyond n = 1000.",
             study=study,
-            judge=partial(_bias_falls, place=_LOCALIZED, sizes=(1000, 4000)),
+            judge=partial(_bias_falls, place=_LOCALIZED, sizes=_LARGEST_SIZES),
             link=study_link,
         ),
         Claim(
@@ -107,7 +103,7 @@ def _bias_has_a_floor(result: BiasVarianceResult) -> Judgement:
     )
 
 
-def _bias_falls(result: _Result, *, place: int, sizes: tuple[int, int]) -> Judgement:
+def _bias_falls(result: BiasVarianceResult, *, place: int, sizes: tuple[int, int]) -> Judgement:
     """For the predictor at this `place`, the squared bias at the larger size is well below that at the smaller."""
     name = list(result.study.predictors)[place]
     smaller, larger = sizes
@@ -116,7 +112,7 @@ def _bias_falls(result: _Result, *, place: int, sizes: tuple[int, int]) -> Judge
     return all_of(subject(result.study.title(name), sizes), falls)
 
 
-def _localizing_lowers_the_bias(result: _Result) -> Judgement:
+def _localizing_lowers_the_bias(result: BiasVarianceResult) -> Judgement:
     """At the largest size, by the audit's rule for whether a change helps."""
     localized, plain = _largest_cells(result)
     ratio = _ratio(result, "bias2", localized, plain)
@@ -124,7 +120,7 @@ def _localizing_lowers_the_bias(result: _Result) -> Judgement:
     return all_of(subject(result.study.title(localized.name), [localized.n]), helps)
 
 
-def _localizing_costs_little_variance(result: _Result) -> Judgement:
+def _localizing_costs_little_variance(result: BiasVarianceResult) -> Judgement:
     """At the largest size."""
     localized, plain = _largest_cells(result)
     ratio = _ratio(result, "variance", localized, plain)
@@ -132,15 +128,13 @@ def _localizing_costs_little_variance(result: _Result) -> Judgement:
     return all_of(subject(result.study.title(localized.name), [localized.n]), is_slight)
 
 
-def _largest_cells(result: _Result) -> tuple[Cell, Cell]:
+def _largest_cells(result: BiasVarianceResult) -> tuple[Cell, Cell]:
     """The localized predictor and the plain one, at the largest size."""
     plain, localized = result.study.predictors
     n = result.study.sizes[-1]
     return Cell(localized, n), Cell(plain, n)
 
 
-def _ratio(result: _Result, quantity: str, top: Cell, bottom: Cell) -> Estimate | Interval | None:
+def _ratio(result: BiasVarianceResult, quantity: str, top: Cell, bottom: Cell) -> Estimate | None:
     """One cell's average over another's, on the same data sets and points."""
-    if isinstance(result, RemotePointsResult):
-        return result.ratio(quantity, top, bottom)
     return estimates.ratio(*result.paired(quantity, [top, bottom]))
