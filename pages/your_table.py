@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from pfnviz.studies.evaluation.bias_on_table import BiasOnTable
 from pfnviz.studies.evaluation.evaluation import Evaluation
-from pfnviz.studies.evaluation.fitted_truth import MODELS, MOST_ROWS, bias_on_table
+from pfnviz.studies.evaluation.fitted_truth import MODELS, MOST_ROWS
 from pfnviz.studies.evaluation.methods import LOCALIZED, MAX_CONTEXT, PLAIN
 from pfnviz.studies.evaluation.result import EvaluationResult
 from pfnviz.ui import blocks, controls, lesson, live, pickers, site, upload
@@ -43,8 +44,9 @@ def row_caption(row: int, label: object, distance: float) -> str:
 
 def draw(result: EvaluationResult) -> None:
     download = result.table_with_differences
+    problem = result.study.problem
     blocks.chart(result, "curves", "**Held-out loss** over five folds, with 95% intervals", data=download)
-    st.caption(literal(" ".join([result.verdict, *result.study.problem.notes])))
+    st.caption(literal(" ".join([result.verdict, *problem.notes, *problem.notes_on_equal_rows])))
     for warning in result.study.warnings[:MOST_WARNINGS]:
         st.warning(literal(warning))
     blocks.chart(result, "others", "**Other measures,** and the cost", data=download)
@@ -61,17 +63,17 @@ def show_bias(study: Evaluation) -> None:
     """Offer to treat a fitted model as the truth. Nothing is fitted until the visitor chooses one."""
     st.subheader("Bias on data like yours", anchor="bias")
     lesson.prose(
-        f"You can fit a model to up to {MOST_ROWS:,} rows of the table, and treat it as the truth. Each simulated data "
-        "set then resamples those rows, and draws new labels from that model.",
+        f"You can fit a model to up to {MOST_ROWS:,} rows of the table, and treat it as the truth. A fifth of those "
+        "rows serve as test points, and the errors are averages over them. Each simulated data set resamples the "
+        "other rows, and draws new labels from the model.",
         "**This assumes that the fitted model is right.** What you get is the bias against that model, and not against "
-        "whatever made your table. Structure that the model misses is not there to be missed again. Test points are "
-        "rows of the table too, so a large data set holds copies of them, which flatters a predictor that is local. "
-        "Try both models, and trust only what they agree on.",
+        "whatever made your table. Structure that the model misses is not there to be missed again. So the other model "
+        "is drawn beside your choice, on the same rows and the same scale. Trust only what the two agree on.",
     )
     model = controls.choice("The model that stands for the truth", "fitted", "none", {"none": "None", **MODELS})
     if model != "none":
-        fitted = live.kept(bias_on_table, problem=study.problem, model=model, network=network, seed=seed)
-        blocks.study(fitted, curves="**Squared bias and variance** against the fitted model, with 95% bands")
+        fitted = live.kept(BiasOnTable, problem=study.problem, truth=model, network=network, seed=seed)
+        blocks.study(fitted, curves="**Squared bias and variance** against each fitted model, with 95% bands")
 
 
 main, more = blocks.begin()
@@ -119,6 +121,8 @@ lesson.note(
     "encoding are fitted on the training rows alone. The localized network keeps 32, 128 or 512 neighbours, or all "
     "rows, whichever does best on rows held back from its own training fold. The random context has that many rows "
     "too, which tells a gain from nearness apart from an effect of size.",
+    "No method learns from a copy of a row that it is scored or tuned on. Equal rows count as copies unless chance "
+    "explains them, as it does in a table of a few categories.",
     "The focused network localizes only along the directions in which the plain prediction varies. It mixes that with "
     "the plain answer, by a weight that it fits on its own training rows.",
     f"The plain network sees at most {MAX_CONTEXT:,} rows. The CSV under Export holds every measure, and its paired "

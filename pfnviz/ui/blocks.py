@@ -92,7 +92,7 @@ def chart(
         shown = _drawing(sketch, name, height, options) if sketch else drawing
         status = "preview" if sketch else "outdated"
 
-    stem = f"{STUDIES.name(result.study)}-{name}"
+    stem = f"{STUDIES.name(result.study) or address.page()}-{name}"
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.markdown(f"{heading} &nbsp; :small[:gray-badge[{status}]]", width="stretch")

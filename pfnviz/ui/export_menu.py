@@ -10,7 +10,7 @@ from pfnviz.figures.data import figure_data
 from pfnviz.reports import exports
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import StudyResult
-from pfnviz.ui import snippets
+from pfnviz.ui import address, snippets
 
 _FINISHED = ("stored", "computed live")
 
@@ -28,7 +28,7 @@ def show(
 
     `status` is that of `live.status()`. Unless the result is finished, the CSV is marked as partial.
     """
-    stem = f"{STUDIES.name(result.study)}-{name}"
+    stem = f"{STUDIES.name(result.study) or address.page()}-{name}"
     menu = st.popover("Export", type="tertiary", key=f"export/{stem}", on_change="rerun")
     if not menu.open:
         return

@@ -10,9 +10,7 @@ import numpy as np
 from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.seeds import child_seed, stream
 from pfnviz.errors import InputError, one_of
-from pfnviz.predictors import as_predictor
-from pfnviz.predictors.widened import Widened
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.stats.copies import first_rows
 from pfnviz.tables.encoding import Encoder
 from pfnviz.tables.problem import Problem
 from pfnviz.truths.custom import Truth
@@ -22,8 +20,6 @@ MOST_ROWS = 2000
 _MOST_FEATURES = 200
 _TREES = 50
 _LEAF_ROWS = 5
-_SIZES = (50, 200, 800)
-_DATASETS = 20
 
 
 @dataclass(frozen=True)
@@ -52,11 +48,15 @@ def _fitted(model: FittedModel) -> Any:
 
 
 def fitted_truth(problem: Problem, model: str, seed: int) -> Truth:
-    """The truth whose features are the table's encoded rows, resampled, and whose labels follow a fitted `model`."""
+    """The truth whose features are the table's encoded rows, resampled, and whose labels follow a fitted `model`.
+
+    Copies of a row are left out, as a forest would learn their label by heart. Every model gets the same rows, and
+    so keeps the same ones for test points.
+    """
     one_of("The model", model, MODELS)
     if problem.width > _MOST_FEATURES:
         raise InputError(f"A model is fitted to at most {_MOST_FEATURES} features, and this table has {problem.width}.")
-    kept = stream(seed, "rows of the fitted truth").permutation(len(problem.y))[:MOST_ROWS]
+    kept = stream(seed, "rows of the fitted truth").permutation(first_rows(problem.observations))[:MOST_ROWS]
     rows = problem.rows.iloc[kept]
     x = Encoder(rows)(rows)
     present, y = np.unique(problem.y[kept], return_inverse=True)
@@ -64,11 +64,3 @@ def fitted_truth(problem: Problem, model: str, seed: int) -> Truth:
         raise InputError(f"The {len(kept):,} rows that were drawn for the fit hold only one class.")
     function = FittedModel(model, x, y, child_seed(seed, "fitted truth"))
     return Truth(function, d=x.shape[1], features=x, classes=len(present))
-
-
-def bias_on_table(problem: Problem, model: str, network: str, seed: int) -> BiasVariance:
-    """The squared bias and the variance of `network` under the `fitted_truth`."""
-    predictor = as_predictor(network)
-    predictors = {predictor.title: Widened(predictor)}
-    truth = fitted_truth(problem, model, seed)
-    return BiasVariance(predictors=predictors, truth=truth, sizes=_SIZES, datasets=_DATASETS, seed=seed)

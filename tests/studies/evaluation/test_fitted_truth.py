@@ -3,9 +3,12 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from pfnviz.figures import figures_of
+from pfnviz.studies.evaluation.bias_on_table import BiasOnTable
 from pfnviz.studies.evaluation.fitted_truth import fitted_truth
 from pfnviz.tables.problem import Problem
 from tests.pages.harness import complaints, figures, python_snippets, settle, stop_jobs, visit
+from tests.tables.problems import FRAME
 
 
 @pytest.mark.parametrize("model", ["logistic", "forest"])
@@ -18,6 +21,30 @@ def test_the_fitted_truth_is_close_to_the_one_that_made_the_table(model):
     truth = fitted_truth(Problem.of(pd.DataFrame({"income": income, "y": labels}), "y", []), model, seed=0)
     x = truth.test_points(0, 500)
     assert np.abs(truth.p1(x) - expit(2 * x[:, 0])).mean() < (0.03 if model == "logistic" else 0.12)
+
+
+def test_both_models_get_the_same_rows_and_no_data_set_holds_a_test_point():
+    problem = Problem.of(pd.concat([FRAME] * 3, ignore_index=True), "Label", [])
+    forest, logistic = (fitted_truth(problem, model, seed=0) for model in ("forest", "logistic"))
+    data, _ = forest.datasets(0, [0], 2000)
+    points = forest.test_points(0, 1000)
+    np.testing.assert_array_equal(logistic.datasets(0, [0], 2000)[0], data)
+    np.testing.assert_array_equal(logistic.test_points(0, 1000), points)
+    assert not set(data[0, :, 0]) & set(points[:, 0])
+
+
+def test_both_models_are_drawn_on_one_scale_whichever_is_chosen():
+    problem = Problem.of(FRAME, "Label", ["site", "day"])
+    study = BiasOnTable(problem=problem, truth="forest", network="knn")
+    done = {label: work.task(range(work.count)) for label, work in study.plan().items()}
+    ranges = set()
+    for chosen in (study, study.with_settings(truth="logistic")):
+        result = chosen.summarize(done)
+        figure = figures_of(chosen)["curves"](result)
+        ranges |= {figure.layout.yaxis.range, figure.layout.yaxis2.range}
+        assert {"Truth: a random forest", "Truth: logistic regression"} <= {series.name for series in figure.data}
+    assert len(ranges) == 1
+    assert result.answer.index("logistic regression") < result.answer.index("a random forest")
 
 
 def test_the_page_measures_bias_on_three_classes_only_when_asked():
