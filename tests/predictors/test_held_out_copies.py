@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import pfnviz
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.focusing.safeguard import halves, local_weight
@@ -35,6 +36,11 @@ def test_copies_are_no_further_evidence_for_the_local_answer():
     origin = np.arange(60).repeat(9)
     assert 0 < local_weight(*arrays) < 1
     assert local_weight(*(array[origin] for array in arrays), origin) == pytest.approx(local_weight(*arrays))
+
+
+def test_focusing_does_not_trust_a_local_answer_that_looks_up_copies():
+    data = coin_flips(150, 6)
+    assert pfnviz.FocusedClassifier("knn(k=scaled)").fit(data.x[0], data.y[0]).local_weight_ == 0
 
 
 def test_averaging_does_not_favour_the_neighbourhood_that_holds_the_copies():
