@@ -8,7 +8,7 @@ plain network.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
@@ -78,7 +78,7 @@ def interpolated(rule: Rule, errors: Errors, n: int, d: int) -> Floats:
     return np.array([np.interp(np.log(rule(n, d)), np.log(grid(n)), row[:-1]) for row in errors[n, d]])
 
 
-def average(cells: list[Floats]) -> str:
+def average(cells: Sequence[Floats]) -> str:
     """The average of the cells' means, in thousandths and with its 95% interval. The cells are independent."""
     mean = np.mean([cell.mean() for cell in cells])
     standard_error = math.sqrt(sum(cell.var(ddof=1) / len(cell) for cell in cells)) / len(cells)
