@@ -57,7 +57,7 @@ _VARIANT_COLOURS = {  # by a word in the spec
     "ppd(histogram": ORANGE,
     "ppd(logistic": PINK,
 }
-_RULE_COLOURS: dict[object, str] = {"paper": ORANGE, "scaled": GREEN, "script": PINK, "localpfn": SKY, "root": OLIVE}
+_RULE_COLOURS: dict[object, str] = {"paper": ORANGE, "scaled": GREEN, "script": PINK, "localpfn": SKY, "root": TEAL}
 _SPARE_COLOURS = (ROSE, TEAL, RED, PINK, SKY)
 _SYMBOLS = ("circle", "square", "diamond", "cross", "star")
 _DASHES = ("solid", "dash", "dashdot", "longdash", "dot")  # one for each symbol
