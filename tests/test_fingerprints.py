@@ -16,6 +16,7 @@ from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.predictors import as_predictor
 from pfnviz.priors import PRIORS
 from pfnviz.studies import STUDIES
+from pfnviz.studies.fresh_points import AtFreshPoints
 from pfnviz.studies.predictions import Predictions, PriorPredictions
 from pfnviz.truths import TRUTHS, as_truth
 from tests.predictors.examples import SPECS
@@ -49,7 +50,12 @@ def cheapest_task_of_each_kind():
         plan = STUDIES.load(name)().plan()
         if any(work.needs for work in plan.values()):
             plan = Run(plan, store).plan
-        tasks += [getattr(work.task, "task", work.task) for work in plan.values()]
+        for work in plan.values():
+            task = work.task
+            while hasattr(task, "task"):  # one task may wrap another
+                tasks += [task] if isinstance(task, AtFreshPoints) else []
+                task = task.task
+            tasks.append(task)
     dearest_first = sorted(tasks, key=lambda task: -task.seconds(1))
     return {task.stored_name.split(".")[-1]: task for task in dearest_first}
 

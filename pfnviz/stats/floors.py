@@ -59,7 +59,7 @@ def remoteness(points: Floats) -> Floats:
 
 
 class Errors(NamedTuple):
-    """A quantity at m places, whose mean is its average over x. A place is one test point, or one rank among them."""
+    """A quantity at m places, whose mean is its average over x. A place is one test point, or half of all x."""
 
     by_size: Sequence[Estimate]  # an estimate [m] for each of the rising sizes, all on the same data sets
     remoteness: Floats  # [m]
@@ -72,9 +72,9 @@ class Errors(NamedTuple):
         return cls(by_size, remoteness(points), points.shape[1], at_fixed_points=True)
 
     @classmethod
-    def by_rank(cls, d: int, by_size: Sequence[Estimate]) -> "Errors":
-        """The errors at points that change with the data sets. Place j is whichever point is the j-th most central."""
-        return cls(by_size, np.arange(len(by_size[0].value), dtype=float), d, at_fixed_points=False)
+    def in_halves(cls, d: int, by_size: Sequence[Estimate]) -> "Errors":
+        """The errors [2] in the central half of x, and in the outer half."""
+        return cls(by_size, np.array([0.0, 1.0]), d, at_fixed_points=False)
 
 
 class Floor(NamedTuple):
@@ -221,7 +221,7 @@ def _regions(by_point: _Fall, errors: Errors, margins: Margins, *, has_fixed_rea
     slowest_rest = min(_SLOWEST_REST, bulk_rate)
     distances = errors.remoteness
     whole = _Region("over all points", np.ones(len(distances), dtype=bool), slowest_rest)
-    if len(distances) < _FEWEST_TO_SPLIT:
+    if errors.at_fixed_points and len(distances) < _FEWEST_TO_SPLIT:
         return [whole]
     central_rest = _FIXED_REACH_REST if has_fixed_reach else slowest_rest
     central = _Region("over the central half", distances <= np.median(distances), central_rest)

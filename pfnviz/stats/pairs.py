@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Booleans, Floats, Integers
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate, NumberOrArray
 
@@ -89,16 +89,17 @@ def terms(quantity: str, predictions: Floats, p0: Floats) -> Floats:
     return term if term.ndim == 2 else term.sum(axis=-1) / 2
 
 
-def group_means(values: Floats, groups: Integers) -> Estimate:
-    """Estimate the mean of `values` [G, m] within each of K groups of points, as [K].
-
-    `groups` [G, m] numbers each point's group from 0, and no group is empty. A pair whose c points in a group
-    sum to s moves that group's mean by about (s - c * mean) / (the group's size).
-    """
+def group_sums(values: Floats, groups: Integers | Booleans, count: int) -> Floats:
+    """Each pair's sum [G, K] of `values` [G, m] within each of K groups. `groups` [G, m] numbers them from 0."""
     pairs = len(values)
-    count = int(groups.max()) + 1
-    cells = (np.arange(pairs)[:, None] * count + groups).ravel()
-    sums = np.bincount(cells, values.ravel(), pairs * count).reshape(pairs, count)
-    sizes = np.bincount(cells, minlength=pairs * count).reshape(pairs, count)
+    cells = np.arange(pairs)[:, None] * count + groups
+    return np.bincount(cells.ravel(), values.ravel(), pairs * count).reshape(pairs, count).astype(float)
+
+
+def group_means(sums: Floats, sizes: Floats) -> Estimate:
+    """Estimate the mean [K] within each group of points, from each pair's sums [G, K] and numbers of points [G, K].
+
+    A pair whose c points in a group sum to s moves that group's mean by about (s - c * mean) / (the group's size).
+    """
     means = sums.sum(axis=0) / sizes.sum(axis=0)
     return mean(means + (sums - sizes * means) / sizes.mean(axis=0))

@@ -3,18 +3,20 @@
 `FreshPoints` gives the average over all x, and is the default. `SharedPoints` gives the average over one set of
 points, as the paper does. Both take the predictions of one predictor at one size: [data sets, m] for two classes, and
 [data sets, m, classes] for more. A `quantity` is a key of `QUANTITIES`.
+
+The predictions may fill much of the memory, so all arithmetic on them goes through blocks.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Booleans, Floats, Integers
 from pfnviz.engine.cancel import blocks
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Work
@@ -29,7 +31,8 @@ QUANTITIES = {"bias2": "squared bias", "variance": "variance", "mse": "mean squa
 FEWEST_DATASETS = 2 * pairs.FEWEST_PAIRS  # for an interval over all x
 TOO_FEW = f"an interval takes at least {FEWEST_DATASETS} data sets"  # why a run cannot tell
 _RESAMPLES = 1000  # of shared test points
-_BLOCK_ENTRIES = 1_000_000
+_BLOCK_ENTRIES = 250_000
+_MOST_GROUPS = 400  # of fresh points, in the table of errors by point
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +79,12 @@ class Averaging(ABC):
         """The mean of `values` [data sets], each of which is an average over that data set's points."""
 
     @abstractmethod
-    def average(self, quantity: str, predictions: Floats) -> Estimate:
-        """The `quantity`, averaged over x."""
+    def averages(self, predictions: Floats) -> dict[str, Estimate]:
+        """Every quantity, averaged over x."""
 
     @abstractmethod
     def by_point(self, predictions: Floats) -> pd.DataFrame:
-        """m rows, with the columns index and p0, and then mean and each quantity with their standard errors."""
+        """The columns index and p0, and then mean and each quantity with their standard errors."""
 
     @abstractmethod
     def errors(self, quantity: str, predictions_by_size: Sequence[Floats]) -> floors.Errors:
@@ -140,14 +143,22 @@ class SharedPoints(Averaging):
     def mean(self, values: Floats) -> Estimate:
         return estimates.mean(values)
 
-    def average(self, quantity: str, predictions: Floats) -> Estimate:
-        return self._at_each_point(quantity, predictions).averaged()
+    def averages(self, predictions: Floats) -> dict[str, Estimate]:
+        values = dict.fromkeys(QUANTITIES, 0.0)
+        replicates = {quantity: np.zeros(len(predictions)) for quantity in QUANTITIES}
+        for _, by_quantity in self._by_block(predictions):
+            for quantity, estimate in by_quantity.items():
+                values[quantity] += estimate.value.sum() / self.count
+                replicates[quantity] += estimate.replicates.sum(axis=1) / self.count
+        return {quantity: Estimate(values[quantity], replicates[quantity]) for quantity in QUANTITIES}
 
     def by_point(self, predictions: Floats) -> pd.DataFrame:
-        by_column = {"mean": estimates.mean(self.of_class_1(predictions))}
-        by_column |= estimates.decompose(predictions, self._p0)
-        places = {"index": self.truth.index(self.points), "p0": self.of_class_1(self._p0)}
-        return pd.DataFrame(places | estimates.columns(by_column))
+        parts = []
+        for block, by_quantity in self._by_block(predictions):
+            mean = estimates.mean(self.of_class_1(predictions[:, block]))
+            parts.append(pd.DataFrame(estimates.columns({"mean": mean, **by_quantity})))
+        places = pd.DataFrame({"index": self.truth.index(self.points), "p0": self.of_class_1(self._p0)})
+        return places.join(pd.concat(parts, ignore_index=True))
 
     def errors(self, quantity: str, predictions_by_size: Sequence[Floats]) -> floors.Errors:
         by_size = [self._at_each_point(quantity, predictions) for predictions in predictions_by_size]
@@ -162,7 +173,17 @@ class SharedPoints(Averaging):
         return float(low), float(high)
 
     def _at_each_point(self, quantity: str, predictions: Floats) -> Estimate:
-        return estimates.decompose(predictions, self._p0)[quantity]
+        values = np.empty(self.count)
+        replicates = np.empty(predictions.shape[:2])
+        for block, by_quantity in self._by_block(predictions):
+            values[block] = by_quantity[quantity].value
+            replicates[:, block] = by_quantity[quantity].replicates
+        return Estimate(values, replicates)
+
+    def _by_block(self, predictions: Floats) -> Iterator[tuple[slice, dict[str, Estimate]]]:
+        """Some of the points at a time, with every quantity at each of them."""
+        for block in blocks(self.count, predictions[:, 0].size, _BLOCK_ENTRIES):
+            yield block, estimates.decompose(predictions[:, block], self._p0[block])
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,37 +241,39 @@ class FreshPoints(Averaging):
     def mean(self, values: Floats) -> Estimate:
         return pairs.mean(pairs.pair_means(values))
 
-    def terms(self, quantity: str, predictions: Floats) -> Floats:
-        """The `quantity` [G, m] at each pair's points, as far as that one pair shows it."""
-        return pairs.terms(quantity, predictions, self._p0[: len(predictions) // 2])
+    def averages(self, predictions: Floats) -> dict[str, Estimate]:
+        everywhere = np.broadcast_to(0, (len(predictions) // 2, self.count))
+        return {quantity: self.parts(quantity, predictions, everywhere, 1).averaged() for quantity in QUANTITIES}
 
-    def average(self, quantity: str, predictions: Floats) -> Estimate:
-        return pairs.mean(self.terms(quantity, predictions).mean(axis=1))
+    def parts(self, quantity: str, predictions: Floats, groups: Integers | Booleans, group_count: int) -> Estimate:
+        """What each of K groups of points adds to the average of `quantity`, as [K]. `groups` [G, m] numbers them."""
+        sums = self._sums(partial(self._terms, quantity, predictions), groups[: len(predictions) // 2], group_count)
+        return pairs.mean(sums / self.count)
 
     def by_point(self, predictions: Floats) -> pd.DataFrame:
-        """No point comes twice, so each row stands for G points that are next to each other in the truth's index."""
-        pair_count = len(predictions) // 2
-        index = self.index[:pair_count]
-        ranks = index.argsort(axis=None, kind="stable").argsort().reshape(index.shape)
-        groups: Integers = ranks // pair_count
-        p0 = self.of_class_1(self._p0[:pair_count])
-        places = {"index": pairs.group_means(index, groups).value, "p0": pairs.group_means(p0, groups).value}
-        by_column = {"mean": pairs.group_means(pairs.pair_means(self.of_class_1(predictions)), groups)}
+        """No point comes twice, so each row stands for a group of points that are neighbours in the truth's index."""
+        group_count = min(self.count, _MOST_GROUPS)
+        groups = _equal_groups(self.index[: len(predictions) // 2], group_count)
+        sizes = self._sums(lambda block: np.ones(groups[block].shape), groups, group_count)
+
+        def means(values_of: Callable[[slice], Floats]) -> Estimate:
+            return pairs.group_means(self._sums(values_of, groups, group_count), sizes)
+
+        index = means(lambda block: self.index[block])
+        p0 = means(lambda block: self.of_class_1(self._p0[block]))
+        by_column = {"mean": means(lambda block: pairs.pair_means(self.of_class_1(predictions[_datasets_of(block)])))}
         for quantity in QUANTITIES:
-            by_column[quantity] = pairs.group_means(self.terms(quantity, predictions), groups)
-        return pd.DataFrame(places | estimates.columns(by_column))
+            by_column[quantity] = means(partial(self._terms, quantity, predictions))
+        return pd.DataFrame({"index": index.value, "p0": p0.value, **estimates.columns(by_column)})
 
     def errors(self, quantity: str, predictions_by_size: Sequence[Floats]) -> floors.Errors:
-        by_size = []
-        for predictions in predictions_by_size:
-            terms = self.terms(quantity, predictions)
-            central_first = np.take_along_axis(terms, self._central_first[: len(terms)], axis=1)
-            by_size.append(pairs.mean(central_first))
-        return floors.Errors.by_rank(self.truth.d, by_size)
+        halves = [self.parts(quantity, predictions, self._is_outer, 2) for predictions in predictions_by_size]
+        means = [estimates.combine(lambda part: 2 * part, parts) for parts in halves]
+        return floors.Errors.in_halves(self.truth.d, means)
 
     def spread(self, predictions: Floats) -> tuple[float, float]:
         """This is the squared bias's own interval, which allows for the draw of the points."""
-        bias2 = self.average("bias2", predictions)
+        bias2 = self.averages(predictions)["bias2"]
         return float(bias2.low), float(bias2.high)
 
     @cached_property
@@ -263,11 +286,38 @@ class FreshPoints(Averaging):
         return self._at_every_point(self.truth.scored)
 
     @cached_property
-    def _central_first(self) -> Integers:
-        """The order [G, m] of each pair's points by their distance from their own mean."""
-        return self._at_every_point(lambda points: floors.remoteness(points).argsort(axis=1).astype(np.int32))
+    def _is_outer(self) -> Booleans:
+        """Whether each point [G, m] is in the half of its pair's points that lies farthest from their mean."""
 
-    def _at_every_point(self, function: Any) -> Any:
+        def is_outer(points: Floats) -> Booleans:
+            distances = floors.remoteness(points)
+            return distances > np.median(distances, axis=1, keepdims=True)
+
+        return self._at_every_point(is_outer)
+
+    def _at_every_point(self, function: Callable[[Floats], Any]) -> Any:
         """`function` of points [G, m, d], for all the pairs. Their points are drawn in blocks, and not kept."""
         parts = blocks(self.pair_count, self.count * self.truth.d, _BLOCK_ENTRIES)
         return np.concatenate([function(self.points_of_pairs(part)) for part in parts])
+
+    def _terms(self, quantity: str, predictions: Floats, block: slice) -> Floats:
+        """The `quantity` [G, m] at the points of a block of pairs, as far as each pair shows it."""
+        return pairs.terms(quantity, predictions[_datasets_of(block)], self._p0[block])
+
+    def _sums(self, values_of: Callable[[slice], Floats], groups: Integers | Booleans, group_count: int) -> Floats:
+        """Each pair's sum [G, K] within each group, of the values [G, m] that `values_of` gives for a block of pairs."""
+        parts = blocks(len(groups), self.count * self.truth.class_count, _BLOCK_ENTRIES)
+        return np.concatenate([pairs.group_sums(values_of(block), groups[block], group_count) for block in parts])
+
+
+def _datasets_of(block: slice) -> slice:
+    """The data sets of a block of pairs."""
+    return slice(2 * block.start, 2 * block.stop)
+
+
+def _equal_groups(values: Floats, count: int) -> Integers:
+    """For each of the `values`, its number among `count` groups of equal size, from the least values up."""
+    sizes = np.diff(np.arange(count + 1) * values.size // count)
+    groups = np.empty(values.size, dtype=np.int16)
+    groups[values.argsort(axis=None, kind="stable")] = np.arange(count, dtype=np.int16).repeat(sizes)
+    return groups.reshape(values.shape)

@@ -23,6 +23,13 @@ def assert_is_the_released_table(table, name):
     pd.testing.assert_frame_equal(table[list(released)], released, check_dtype=False, rtol=1e-4, atol=1e-7)
 
 
+def run_as_released(name):
+    """Sharing the test points was the only protocol then."""
+    study, settings = first_release.studies(FOLDER)[name]
+    protocol = {"shared_points": True} if study == "bias_variance" else {}
+    return pfnviz.run(study, **settings, **protocol)
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_a_stored_study_opens_and_nothing_is_computed_again(name, cache_dir, monkeypatch):
     def refuse_work(self, ready, computer):  # the recheck of a user's objects does not come this way
@@ -30,13 +37,11 @@ def test_a_stored_study_opens_and_nothing_is_computed_again(name, cache_dir, mon
 
     shutil.copytree(FOLDER / "store", cache_dir)
     monkeypatch.setattr(Run, "_compute", refuse_work)
-    study, settings = first_release.studies(FOLDER)[name]
-    assert_is_the_released_table(pfnviz.run(study, **settings).table, name)
+    assert_is_the_released_table(run_as_released(name).table, name)
 
 
 def test_a_checkpoint_predicts_what_it_did():
-    study, settings = first_release.studies(FOLDER)["own network"]
-    assert_is_the_released_table(pfnviz.run(study, **settings).table, "own network")
+    assert_is_the_released_table(run_as_released("own network").table, "own network")
 
 
 @pytest.fixture(scope="module")
@@ -62,5 +67,6 @@ def test_predictions_for_exported_data_sets_are_imported():
     def label_mean(x, y, query):
         return np.full(len(query), y.mean())
 
-    direct = pfnviz.bias_variance({"mean": label_mean}, "sine(d=2)", test_points=4, seed=7, **first_release.SMALL)
+    settings = {"test_points": 4, "shared_points": True, "seed": 7, **first_release.SMALL}
+    direct = pfnviz.bias_variance({"mean": label_mean}, "sine(d=2)", **settings)
     pd.testing.assert_frame_equal(imported.table, direct.table)

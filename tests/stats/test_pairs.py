@@ -42,7 +42,9 @@ def test_the_error_of_a_groups_mean_is_its_scatter_over_runs():
     runs = []
     for _ in range(300):
         groups = rng.integers(2, size=(50, 10))
-        runs.append(pairs.group_means(5 * groups + rng.normal(size=(50, 1)) + rng.normal(0, 0.3, (50, 10)), groups))
+        values = 5 * groups + rng.normal(size=(50, 1)) + rng.normal(0, 0.3, (50, 10))
+        sizes = pairs.group_sums(np.ones((50, 10)), groups, 2)
+        runs.append(pairs.group_means(pairs.group_sums(values, groups, 2), sizes))
     values = np.array([run.value for run in runs])
     assert values.mean(axis=0) == pytest.approx([0, 5], abs=0.03)
     assert np.mean([run.se for run in runs], axis=0) == pytest.approx(values.std(axis=0), rel=0.12)

@@ -1,5 +1,7 @@
 """Averages over all x, against closed forms."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from scipy import stats
 
 import pfnviz
 from benchmarks import intervals
+from pfnviz.studies import averaging
 from pfnviz.studies.paper.bias_variance import BiasVariance
 from pfnviz.studies.wording import CANNOT_TELL
 
@@ -101,3 +104,33 @@ def test_single_fits_stand_at_their_own_points_and_an_unbiased_mean_lies_on_the_
 def test_shared_points_must_be_true_or_false():
     with pytest.raises(pfnviz.InputError, match="shared_points must be True or False"):
         pfnviz.bias_variance("knn", shared_points="no")
+
+
+@pytest.mark.parametrize("shared_points", [False, True])
+def test_the_size_of_the_blocks_changes_nothing(shared_points, monkeypatch):
+    def tables():
+        settings = {"sizes": [20, 40], "datasets": 20, "test_points": 30, "shared_points": shared_points}
+        result = pfnviz.bias_variance("knn", "sine(d=1)", **settings)
+        return result.answer, result.tables
+
+    answer, whole = tables()
+    monkeypatch.setattr(averaging, "_BLOCK_ENTRIES", 150)
+    answer_from_blocks, from_blocks = tables()
+    assert answer_from_blocks == answer
+    for name, table in whole.items():
+        pd.testing.assert_frame_equal(from_blocks[name], table)
+
+
+@pytest.mark.parametrize("shared_points", [False, True])
+def test_summarizing_takes_little_more_memory_than_the_predictions(shared_points, monkeypatch):
+    monkeypatch.setattr(averaging, "_BLOCK_ENTRIES", 10_000)
+    monkeypatch.setattr(averaging, "_MOST_GROUPS", 40)
+    study = BiasVariance(predictors="constant", sizes=5, datasets=400, test_points=2000, shared_points=shared_points)
+    p1 = np.random.default_rng(0).random((400, 2000), dtype=np.float32)
+    tracemalloc.start()
+    result = study.summarize({cell: {"p1": p1} for cell in study.plan()})
+    tables = [getattr(result, name) for name in result.tables]
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert len(tables[0]) == 1
+    assert peak < 5 * p1.nbytes

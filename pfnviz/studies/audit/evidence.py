@@ -74,7 +74,7 @@ class Evidence:
         if found is None:
             return None
         averaging, predictions = found
-        return [averaging.average(quantity, p1) for p1 in predictions]
+        return [averaging.averages(p1)[quantity] for p1 in predictions]
 
     def _predictions(self, experiments: Sequence[Experiment]) -> tuple[Averaging, list[Floats]] | None:
         """How to average the predictions of these experiments, and those. A failed fit takes its pair with it."""

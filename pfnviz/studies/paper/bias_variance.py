@@ -117,7 +117,7 @@ class BiasVarianceResult(StudyResult):
     def average(self, quantity: str, name: str, n: int) -> Estimate:
         """`quantity` for one cell, averaged over x."""
         datasets = len(self.predictions[name, n])
-        return self._average(quantity, name, n, datasets)
+        return self._averages(name, n, datasets)[quantity]
 
     def has_intervals(self, name: str, n: int) -> bool:
         """Whether that cell has enough data sets for them."""
@@ -126,7 +126,7 @@ class BiasVarianceResult(StudyResult):
     def paired(self, quantity: str, cells: Sequence[tuple[str, int]]) -> list[Estimate]:
         """The average for each of `cells`, on the data sets that all of them have, so that they can be combined."""
         datasets = min(len(self.predictions[cell]) for cell in cells)
-        return [self._average(quantity, name, n, datasets) for name, n in cells]
+        return [self._averages(name, n, datasets)[quantity] for name, n in cells]
 
     def difference(self, quantity: str, name: str, baseline: str, n: int) -> Estimate:
         """The average of predictor `name` minus that of predictor `baseline`, paired over data sets."""
@@ -142,8 +142,9 @@ class BiasVarianceResult(StudyResult):
         sizes = self.sizes(name)
         margins = floors.SQUARED_BIAS if quantity == "bias2" else floors.VARIANCE
         datasets = min(len(self.predictions[name, n]) for n in sizes)
-        errors = self.averaging.errors(quantity, [self.predictions[name, n][:datasets] for n in sizes])
-        return floors.vanishes(sizes, errors if len(sizes) > 1 else None, margins)
+        predictions = [self.predictions[name, n][:datasets] for n in sizes]
+        errors = self.averaging.errors(quantity, predictions) if len(sizes) > 1 else None
+        return floors.vanishes(sizes, errors, margins)
 
     def tail(self, name: str) -> list[int]:
         """The sizes over which slopes are fitted: the largest ones, and at least two if there are two."""
@@ -159,15 +160,15 @@ class BiasVarianceResult(StudyResult):
         return estimates.slope(sizes, averages)
 
     @cached_property
-    def _known_averages(self) -> dict[tuple[str, str, int, int], Estimate]:
-        """What `_average` has answered, by its arguments. Tables, findings and figures all ask for the same."""
+    def _known_averages(self) -> dict[tuple[str, int, int], dict[str, Estimate]]:
+        """What `_averages` has answered, by its arguments. Tables, findings and figures all ask for the same."""
         return {}
 
-    def _average(self, quantity: str, name: str, n: int, datasets: int) -> Estimate:
-        """The `quantity` on a cell's first `datasets` data sets, averaged over x."""
-        key = (quantity, name, n, datasets)
+    def _averages(self, name: str, n: int, datasets: int) -> dict[str, Estimate]:
+        """Every quantity on a cell's first `datasets` data sets, averaged over x."""
+        key = (name, n, datasets)
         if key not in self._known_averages:
-            self._known_averages[key] = self.averaging.average(quantity, self.predictions[name, n][:datasets])
+            self._known_averages[key] = self.averaging.averages(self.predictions[name, n][:datasets])
         return self._known_averages[key]
 
     # Tables

@@ -14,7 +14,7 @@ from pfnviz.predictors.remedies import Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
-from pfnviz.studies.averaging import QUANTITIES, TOO_FEW
+from pfnviz.studies.averaging import TOO_FEW
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, TestPointsSetting, TruthSetting
@@ -109,11 +109,7 @@ class BoostingResult(StudyResult):
     def errors(self) -> dict[Method, dict[str, Estimate]]:
         """Each of the `QUANTITIES`, averaged over x."""
         averaging = self.study.averaging
-        errors = {}
-        for method, arrays in self.done.items():
-            p1 = averaging.usable(arrays["p1"])
-            errors[method] = {quantity: averaging.average(quantity, p1) for quantity in QUANTITIES}
-        return errors
+        return {method: averaging.averages(averaging.usable(arrays["p1"])) for method, arrays in self.done.items()}
 
     def ratio(self, method: Method, other: Method) -> Estimate | None:
         """The paired ratio of two mean squared errors. It is None if the second may be zero."""

@@ -142,11 +142,11 @@ class CoverageResult(StudyResult):
         "claimed" is that of V / n, "spread" that of the variance over data sets, and "error" that of the squared error.
         """
         averaging = self.study.averaging
-        p1 = self._values(cell, "p1")
+        actual = averaging.averages(self._values(cell, "p1"))
         squares = {
             "claimed": averaging.mean(self._values(cell, "variance").mean(axis=1, dtype=float)),
-            "spread": averaging.average("variance", p1),
-            "error": averaging.average("mse", p1),
+            "spread": actual["variance"],
+            "error": actual["mse"],
         }
         return {quantity: estimates.combine(_root, square) for quantity, square in squares.items()}
 

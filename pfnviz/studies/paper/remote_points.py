@@ -9,7 +9,7 @@ import pandas as pd
 from pfnviz.arrays import Integers
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import whole_number
-from pfnviz.stats import estimates, pairs, rules
+from pfnviz.stats import estimates, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES
 from pfnviz.studies.averaging import FreshPoints
@@ -89,12 +89,13 @@ class RemotePointsResult(StudyResult):
     def average(self, quantity: str, cell: Cell, band: str = EVERYWHERE) -> Estimate:
         """The average of `quantity` over all x, or within one of the `BANDS`: the band's part over its share."""
         averaging = self.study.averaging
-        terms = averaging.terms(quantity, averaging.usable(self.done[cell]["p1"]))  # [pairs, m]
+        p1 = averaging.usable(self.done[cell]["p1"])
         if band == EVERYWHERE:
-            return pairs.mean(terms.mean(axis=1))
-        is_inside = self.study.bands[: len(terms)] == list(BANDS).index(band)
-        average = pairs.mean((terms * is_inside).mean(axis=1) / BANDS[band])
-        if terms.size * BANDS[band] < _FEWEST_IN_A_BAND:
+            return averaging.averages(p1)[quantity]
+        parts = averaging.parts(quantity, p1, self.study.bands, len(BANDS))
+        place = list(BANDS).index(band)
+        average = estimates.combine(lambda by_band: by_band[..., place] / BANDS[band], parts)
+        if len(parts.replicates) * averaging.count * BANDS[band] < _FEWEST_IN_A_BAND:
             return replace(average, replicates=average.replicates * np.nan)
         return average
 

@@ -170,7 +170,7 @@ class TradeOffResult(StudyResult):
         for name in self.names:
             radii = self._by_size(name, Reach, "radius")
             for n, p1, radius in zip(self.study.sizes, self._at_fresh_points(name), radii.T, strict=True):
-                rows.append((name, n, "bias2", self.study.fresh.average("bias2", p1)))
+                rows.append((name, n, "bias2", self.study.fresh.averages(p1)["bias2"]))
                 rows.append((name, n, "reach", estimates.mean(radius)))
         return estimates.table(rows, "predictor", "n", "quantity")
 

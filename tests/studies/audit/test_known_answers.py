@@ -47,7 +47,7 @@ def test_a_fixed_k_is_not_told_that_its_variance_vanishes(k):
 
 def test_the_bounds_hold_the_floor_of_a_shrunk_average():
     evidence = measure(Case("Shrunk", Shrunk(PowerOfN(0.6), share=0.2), "sine(d=2)", answers="-------"), seed=0)
-    true_floor = np.mean((0.2 * np.sin(evidence.points.sum(axis=1)) / 2) ** 2)  # p0 − 1/2 is sin(Σ x) / 2
+    true_floor = 0.2**2 * (1 - np.exp(-4)) / 8  # the mean of (p0 − 1/2)² = sin²(Σ x) / 4 over all x
     floor = floor_of(evidence, "bias2")
     assert 0 < floor.low <= true_floor <= floor.high
 
