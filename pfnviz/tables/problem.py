@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -55,6 +56,7 @@ class Problem:
     y: Integers  # numbered in the order of first appearance, so that a label's spelling changes nothing
     classes: list[str]
     notes: list[str]  # what was left out or merged
+    labels: list[object]  # each class as the table has it: a number or a truth value, or else its text
 
     @classmethod
     def of(cls, frame: pd.DataFrame, target: str, unused: Sequence[str]) -> "Problem":
@@ -77,7 +79,9 @@ class Problem:
         rows = frame.loc[labels.index].drop(columns=[target, *unused])
         if rows.empty:
             raise InputError("The table has no column left to predict from.")
-        return cls(rows, y, classes, notes)
+        firsts = labels.groupby(y).first().tolist()
+        are_numbers = all(isinstance(label, Real) for label in firsts)
+        return cls(rows, y, classes, notes, firsts if are_numbers else list(classes))
 
     @cached_property
     def width(self) -> int:
@@ -115,18 +119,19 @@ class Problem:
 
     @cached_property
     def warnings(self) -> list[str]:
-        """Sentences about identifiers, and about columns that give the target away. Copies of a row count once."""
+        """Sentences about columns that give the target away, and then about identifiers. Copies count once."""
         shuffled = np.random.default_rng(0).permutation(len(self.y))
         sample = shuffled[np.isin(shuffled, copies.first_rows(self.observations))][:_CHECKED_ROWS]
-        warnings = []
+        leaks = []
+        identifiers = []
         for name, column in self.rows.items():
             numbers = as_numbers(column)
             nearly_all_differ = column.iloc[sample].nunique() > _IDENTIFIER_SHARE * len(sample)
             if nearly_all_differ and _may_name_rows(str(name), numbers):
-                warnings.append(f"Column {name!r} looks like an identifier: nearly every row has its own value.")
+                identifiers.append(f"Column {name!r} looks like an identifier: nearly every row has its own value.")
             if self._gives_target_away(column, numbers, sample):
-                warnings.append(f"Column {name!r} alone nearly decides the target, and may give it away.")
-        return warnings
+                leaks.append(f"Column {name!r} alone nearly decides the target, and may give it away.")
+        return [*leaks, *identifiers]
 
     def _gives_target_away(self, column: pd.Series, numbers: pd.Series | None, sample: Integers) -> bool:
         """Whether the label changes far less often than by chance, once the sampled rows are sorted by the column.

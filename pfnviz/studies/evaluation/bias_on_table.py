@@ -7,11 +7,11 @@ import pandas as pd
 
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import one_of
-from pfnviz.predictors.widened import Widened
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.base import Study, StudyResult
-from pfnviz.studies.evaluation.fitted_truth import MODELS, fitted_truth
+from pfnviz.studies.evaluation.fitted_truth import MODELS, fitted_labels, fitted_truth
+from pfnviz.studies.evaluation.network import on_table
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.setting_types import PredictorSetting
 from pfnviz.tables.problem import Problem
@@ -53,7 +53,7 @@ class BiasOnTable(Study):
 
     def _part(self, model: str) -> BiasVariance:
         truth = fitted_truth(self.problem, model, self.seed)
-        predictors = {_NAME: Widened(self.network)}
+        predictors = {_NAME: on_table(self.network, fitted_labels(self.problem, self.seed))}
         return BiasVariance(predictors=predictors, truth=truth, sizes=SIZES, datasets=_DATASETS, seed=self.seed)
 
     def plan(self) -> Plan:
@@ -101,7 +101,8 @@ class BiasOnTableResult(StudyResult):
     def answer(self) -> str:
         n = SIZES[-1]
         biases = {model: self.averages("bias2", model).get(n) for model in self.by_model}
-        clauses = [f"{_level(bias)} against {MODELS[model].lower()}" for model, bias in biases.items() if bias]
+        known = {model: bias for model, bias in biases.items() if bias and pd.notna(bias.se)}
+        clauses = [f"{_level(bias)} against {MODELS[model].lower()}" for model, bias in known.items()]
         if len(clauses) < len(MODELS):
             return f"{wording.CANNOT_TELL} yet, as the largest size is still to be done."
         return f"With {n:,} rows, the squared bias is {', and '.join(clauses)}."
@@ -109,6 +110,6 @@ class BiasOnTableResult(StudyResult):
 
 def _level(estimate: Estimate) -> str:
     """An estimate in words. It is an upper bound if its interval includes zero."""
-    if estimate.low <= 0 < estimate.high:
-        return f"at most {wording.number(estimate.high)}"
+    if estimate.low <= 0 and estimate.margin > 0:
+        return f"at most {wording.number(max(estimate.value, 0) + estimate.margin)}"
     return wording.number(max(estimate.value, 0))

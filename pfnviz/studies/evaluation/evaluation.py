@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.predictors.widened import Widened
 from pfnviz.stats.copies import has_copies
 from pfnviz.studies.evaluation.focused_method import MAX_FOCUSED_WIDTH, FitFocused, with_focused
 from pfnviz.studies.evaluation.methods import FitMethods
+from pfnviz.studies.evaluation.network import on_table
 from pfnviz.studies.evaluation.result import EvaluationResult
 from pfnviz.studies.evaluation.settings import (
     DroppedColumnsSetting,
@@ -84,7 +84,7 @@ class Evaluation(OnTable):
     @cached_property
     def _plan(self) -> Plan:
         """The tasks are made once, because those on a user's table have no key and are known only as objects."""
-        network = Widened(self.network)
+        network = on_table(self.network, self.problem.labels)
         network.check(d=self.problem.width)
         plan: dict[TrainingSize | FocusedSize, Work] = {}
         for n in self.sizes:

@@ -47,6 +47,15 @@ def _fitted(model: FittedModel) -> Any:
     return forest.fit(model.x, model.y)
 
 
+def _kept_rows(problem: Problem, seed: int) -> Integers:
+    return stream(seed, "rows of the fitted truth").permutation(first_rows(problem.observations))[:MOST_ROWS]
+
+
+def fitted_labels(problem: Problem, seed: int) -> list[object]:
+    """The table's label for each class of a `fitted_truth`. A rare class may be missing from its rows."""
+    return [problem.labels[place] for place in np.unique(problem.y[_kept_rows(problem, seed)])]
+
+
 def fitted_truth(problem: Problem, model: str, seed: int) -> Truth:
     """The truth whose features are the table's encoded rows, resampled, and whose labels follow a fitted `model`.
 
@@ -56,7 +65,7 @@ def fitted_truth(problem: Problem, model: str, seed: int) -> Truth:
     one_of("The model", model, MODELS)
     if problem.width > _MOST_FEATURES:
         raise InputError(f"A model is fitted to at most {_MOST_FEATURES} features, and this table has {problem.width}.")
-    kept = stream(seed, "rows of the fitted truth").permutation(first_rows(problem.observations))[:MOST_ROWS]
+    kept = _kept_rows(problem, seed)
     rows = problem.rows.iloc[kept]
     x = Encoder(rows)(rows)
     present, y = np.unique(problem.y[kept], return_inverse=True)
