@@ -15,6 +15,7 @@ from pfnviz.ui.text import literal
 FOCUSED = "focused"  # it stands among the neighbour rules, as one more way to localize
 STORED_RIVALS: list[int | str] = ["script", FOCUSED]  # for the bundled network, whose results ship
 QUICK_RIVALS: list[int | str] = ["paper", "scaled"]  # for any other, as the script's rule keeps up to 1,260 rows
+QUICK_RIVALS_IN_THE_PLANE: list[int | str] = ["paper", "root"]  # there the scaled rule keeps all or most rows
 MOST_RIVALS = 5
 BANDS_HEADING = "**Where the error lies,** from the central test points to the remote ones, with 95% intervals"
 VIEWS = {"0": "the error against the rows", "1": "where the error lies"}
@@ -58,7 +59,7 @@ with more:
     prefactor = pickers.prefactor()
     seed = controls.seed()
 with first_control:
-    default_rivals = QUICK_RIVALS
+    default_rivals = QUICK_RIVALS if truth.d > 2 else QUICK_RIVALS_IN_THE_PLANE
     if predictor == "pfn":
         default_rivals = ["script"] if shows_bands else STORED_RIVALS
     rivals = controls.several(

@@ -79,9 +79,9 @@ lesson.source(
 lesson.note(
     "What each remedy does",
     r"""
-| Remedy | What it does, with $n$ rows and $d$ features |
+| Remedy | What it does, with $n$ rows |
 |---|---|
-| Localized | Shows the network the $k = \lceil 10\, n^{4/(d+4)} \rceil$ nearest rows |
+| Localized | Shows the network the $k = \lceil \min(n/2, 10 \sqrt n) \rceil$ nearest rows |
 | Trained on neighbourhoods | The same, after further pre-training on such contexts |
 | Sharpened | Multiplies attention scores by $\log n / \log 1023$, if that exceeds 1 |
 | Averaged over k | Mixes $k = n/16$, $n/4$ and $n$ by their likelihood of 64 held-out rows |
