@@ -10,9 +10,8 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold
 
-from benchmarks.tables import FOLDS, MAX_ROWS, MIN_PROBABILITY, r_tables, tables
+from benchmarks.tables import FOLDS, MAX_ROWS, MIN_PROBABILITY, folds, r_tables, tables
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.focused import Focused
@@ -34,8 +33,7 @@ FOCUSED = Focused(PLAIN)
 def held_out(x: pd.DataFrame, y: np.ndarray, scored_folds: int) -> pd.DataFrame:
     """For each scored row, both log losses and the weight of the local answer. Both networks see every training row."""
     rows = pd.DataFrame(np.nan, index=range(len(y)), columns=["plain", "focused", "weight"])
-    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(x, y)
-    for train, test in islice(folds, scored_folds):
+    for train, test in islice(folds(x, y), scored_folds):
         encoded = Encoder(x.iloc[train])(x)
         context = Context(encoded[None, train], y[None, train], classes=y.max() + 1, seeds=np.zeros(1, dtype=int))
         focus = FOCUSED.focus(context)

@@ -10,9 +10,10 @@ import pandas as pd
 from sklearn import datasets
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from pfnviz import PFNClassifier
+from pfnviz.stats import copies
 from pfnviz.tables.encoding import Encoder
 
 SKLEARN_TABLES = ("breast_cancer", "digits", "iris", "wine")
@@ -60,10 +61,18 @@ def r_tables(listed: dict[str, list[str]]) -> Iterator[tuple[str, pd.DataFrame, 
         yield name, frame.drop(columns=["rownames", target, *unused]), frame[target]
 
 
+def folds(x: pd.DataFrame, y: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The training and the test rows of each stratified fold. Copies of a row stay together."""
+    groups = copies.observations(Encoder(x)(x), y)
+    if copies.has_copies(groups):
+        return StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0).split(x, y, groups)
+    return StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(x, y)
+
+
 def log_losses(x: pd.DataFrame, y: np.ndarray) -> pd.Series:
     """Each classifier's mean held-out log loss. The others get the encoding that PFNClassifier applies itself."""
     losses = pd.DataFrame(np.nan, index=range(len(y)), columns=list(CLASSIFIERS))
-    for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(x, y):
+    for train, test in folds(x, y):
         encoded = Encoder(x.iloc[train])(x)
         for name, classifier in CLASSIFIERS.items():
             rows = x.iloc if name == "PFN" else encoded
