@@ -9,10 +9,11 @@ from pfnviz.studies.evaluation.methods import LOCALIZED, MAX_CONTEXT, PLAIN
 from pfnviz.studies.evaluation.result import EvaluationResult
 from pfnviz.ui import blocks, controls, lesson, live, pickers, site, upload
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import literal
+from pfnviz.ui.text import bullets, literal, paragraph
 
 MOST_COLUMNS = 50
 MOST_WARNINGS = 5
+DETAILS = "Details of this run"
 
 
 def explain(result: EvaluationResult) -> None:
@@ -42,21 +43,29 @@ def row_caption(row: int, label: object, distance: float) -> str:
     return f"row {row} · {label} · distance {distance:.2f}"
 
 
+def warn(warnings: list[str]) -> None:
+    """Show the first warnings, which are the gravest, and say where the others are."""
+    others = len(warnings) - MOST_WARNINGS
+    if others > 1:
+        warnings = [*warnings[:MOST_WARNINGS], f"{others:,} more warnings are under “{DETAILS}”."]
+    for warning in warnings:
+        st.warning(literal(warning))
+
+
 def draw(result: EvaluationResult) -> None:
     download = result.table_with_differences
     problem = result.study.problem
     blocks.chart(result, "curves", "**Held-out loss** over five folds, with 95% intervals", data=download)
-    st.caption(literal(" ".join([result.verdict, *problem.notes, *problem.notes_on_equal_rows])))
-    for warning in result.study.warnings[:MOST_WARNINGS]:
-        st.warning(literal(warning))
+    st.caption(paragraph([result.verdict, *problem.notes, *problem.notes_on_equal_rows]))
+    warn(result.study.warnings)
     blocks.chart(result, "others", "**Other measures,** and the cost", data=download)
     left, right = st.columns(2)
     with left:
         blocks.chart(result, "calibration", f"**Calibration** at n = {result.largest:,}", data=result.calibration)
     with right:
         explain(result)
-    with st.expander("Details of this run"):
-        st.markdown("\n".join(f"- {literal(sentence)}" for sentence in result.findings))
+    with st.expander(DETAILS):
+        st.markdown(bullets(result.findings))
 
 
 def show_bias(study: Evaluation) -> None:

@@ -19,6 +19,7 @@ from pfnviz.reports.site import content
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import StudyResult
 from pfnviz.ui import links, sitemap
+from pfnviz.ui.text import unescaped
 
 _RUN_SECONDS = 600  # the longest that one run of a page may take
 _POLL_SECONDS = 0.5
@@ -61,7 +62,7 @@ def _finished_page(app: AppTest, entry: sitemap.Entry) -> content.Page:
     while app.get("progress"):
         time.sleep(_POLL_SECONDS)
         app.run()
-    failures = [element.value.replace("\\", "") for element in (*app.error, *app.exception)]
+    failures = [unescaped(element.value) for element in (*app.error, *app.exception)]
     if failures:
         raise InputError(f"The page {entry.address} could not be made. {failures[0]}")
 

@@ -1,9 +1,24 @@
-"""Keeping text from being read as Markdown."""
+"""Keeping text from being read as Markdown.
+
+Backslashes are not enough. Once Streamlit has parsed a text, it still makes links of addresses, pictures of :smile:
+and arrows of ->. It looks for them within one run of text, so an empty element in their midst keeps them as typed.
+Unlike an invisible character, that adds nothing to what a reader copies from the page.
+"""
 
 import re
+from collections.abc import Iterable
 
 _LONGEST = 600
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")  # all of it in ASCII
+_EMPTY_ELEMENT = ":small[]"
+_WITHIN_A_PATTERN = re.compile(
+    r"""
+    (?<=[:@]) (?=\S)              # https://, :smile: and name@host
+    | (?<=www) (?=\.)
+    | (?<=[-<>~]) (?=[-=>])       # ->, <-, --, >=, <= and ~=
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def literal(text: str) -> str:
@@ -11,14 +26,33 @@ def literal(text: str) -> str:
     return escaped(one_line(text))
 
 
+def paragraph(sentences: Iterable[str]) -> str:
+    """Return Markdown that shows all the plain `sentences`, one after the other."""
+    return " ".join(literal(sentence) for sentence in sentences)
+
+
+def bullets(sentences: Iterable[str]) -> str:
+    """Return Markdown that lists all the plain `sentences`."""
+    return "\n".join(f"- {literal(sentence)}" for sentence in sentences)
+
+
 def one_line(text: str) -> str:
-    """Return `text` with single spaces and no line breaks. A very long text loses its middle."""
-    if len(text) > _LONGEST:
-        half = _LONGEST // 2
-        text = f"{text[:half]} … {text[-half:]}"
-    return " ".join(text.split())
+    """Return `text` with single spaces and no line breaks. A very long text loses whole words from its middle."""
+    line = " ".join(text.split())
+    if len(line) <= _LONGEST:
+        return line
+    half = _LONGEST // 2
+    start = line[:half].rsplit(" ", maxsplit=1)[0]
+    end = line[-half:].split(" ", maxsplit=1)[-1]
+    return f"{start} … {end}"
 
 
 def escaped(line: str) -> str:
-    """Put a backslash before every mark that Markdown or HTML could read."""
-    return _PUNCTUATION.sub(r"\\\1", line)
+    """Put a backslash before every mark that Markdown or HTML could read, and break up Streamlit's own patterns."""
+    pieces = _WITHIN_A_PATTERN.split(line)
+    return _EMPTY_ELEMENT.join(_PUNCTUATION.sub(r"\\\1", piece) for piece in pieces)
+
+
+def unescaped(markdown: str) -> str:
+    """Return the line that `escaped` was given."""
+    return re.sub(r"\\(.)", r"\1", markdown.replace(_EMPTY_ELEMENT, ""))

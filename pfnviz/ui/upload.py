@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import streamlit as st
@@ -14,11 +15,14 @@ from pfnviz.tables.delimited import DELIMITERS
 from pfnviz.tables.problem import MAX_CLASSES
 from pfnviz.tables.reading import Table, read_table
 from pfnviz.ui import address, controls
-from pfnviz.ui.text import literal
+from pfnviz.ui.text import bullets, literal, paragraph
 
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman", "shift-jis")
 _LAST_HEADER_ROW = 200
-_MOST_NOTES = 30
+_CAPTION_CHARACTERS = 600
+_NOTES_WITHOUT_SCROLLING = 12
+_NOTES_HEIGHT = 300  # in pixels
+_HOW_IT_WAS_READ = "How the file was read"
 _PREVIEW_ROWS = 5
 _PREVIEW_COLUMNS = 50
 _ROWS_TO_GUESS_FROM = 1000
@@ -107,15 +111,25 @@ def _likely_target(table: Table) -> int | None:
 
 def _show_table(file: UploadedFile) -> Table:
     """Show how the file was read, with the controls that change that, and return its table."""
-    with st.expander("How the file was read; change that here"):
+    with st.expander(f"{_HOW_IT_WAS_READ}; change that here"):
         report = st.container()
         overrides = _overrides(file.file_id)
     table = _read(file, overrides)
-    report.markdown("\n".join(f"- {literal(note)}" for note in table.notes[:_MOST_NOTES]))
+    scrolls = len(table.notes) > _NOTES_WITHOUT_SCROLLING
+    report.container(height=_NOTES_HEIGHT if scrolls else "content").markdown(bullets(table.notes))
     preview = table.frame.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS]
     report.dataframe(preview.astype(str), hide_index=True)
-    st.caption(literal(" ".join(table.notes)))
+    st.caption(paragraph(_first_notes(table.notes)))
     return table
+
+
+def _first_notes(notes: list[str]) -> list[str]:
+    """Return as many whole notes as suit a caption, and a sentence that says where the others are."""
+    fitting = sum(length <= _CAPTION_CHARACTERS for length in accumulate(map(len, notes)))
+    others = len(notes) - fitting
+    if others <= 1:
+        return notes
+    return [*notes[:fitting], f"{others:,} more notes are under “{_HOW_IT_WAS_READ}”."]
 
 
 def _read(file: UploadedFile, overrides: dict[str, Any]) -> Table:

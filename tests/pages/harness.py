@@ -8,6 +8,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.testing.v1 import AppTest
 
 from pfnviz.ui import live
+from pfnviz.ui.text import unescaped
 
 ROOT = Path(__file__).parents[2]
 
@@ -52,7 +53,7 @@ def python_snippets(app):
 
 def complaints(app):
     """Every warning, error and exception on the page, without the Markdown escapes."""
-    return [element.value.replace("\\", "") for element in (*app.warning, *app.error, *app.exception)]
+    return [unescaped(element.value) for element in (*app.warning, *app.error, *app.exception)]
 
 
 def stop_jobs():
