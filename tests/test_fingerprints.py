@@ -16,7 +16,7 @@ from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.predictors import as_predictor
 from pfnviz.priors import PRIORS
 from pfnviz.studies import STUDIES
-from pfnviz.studies.fresh_points import AtFreshPoints
+from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
 from pfnviz.studies.predictions import Predictions, PriorPredictions
 from pfnviz.truths import TRUTHS, as_truth
 from tests.predictors.examples import SPECS

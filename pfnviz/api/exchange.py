@@ -18,7 +18,8 @@ from pfnviz.api.result import Result
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
 from pfnviz.paths import user_path
-from pfnviz.studies.averaging import Averaging, FreshPoints
+from pfnviz.studies.averaging.base import Averaging
+from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell
 from pfnviz.studies.grids import feature_frame
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult

@@ -14,7 +14,9 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done
 from pfnviz.errors import InputError, whole_number
-from pfnviz.studies.averaging import Averaging, FreshPoints, SharedPoints
+from pfnviz.studies.averaging.base import Averaging
+from pfnviz.studies.averaging.fresh import FreshPoints
+from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, Study, common_datasets
 from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TestPointsSetting, TruthSetting
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
-from pfnviz.studies.averaging import FEWEST_DATASETS
+from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.base import MIN_DATASETS, Study
 
 _ENOUGH_DATASETS = FEWEST_DATASETS  # fewer give no intervals, and are used only when nothing else can shrink

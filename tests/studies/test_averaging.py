@@ -9,7 +9,7 @@ from scipy import stats
 
 import pfnviz
 from benchmarks import intervals
-from pfnviz.studies import averaging
+from pfnviz.studies.averaging import fresh, shared
 from pfnviz.studies.paper.bias_variance import BiasVariance
 from pfnviz.studies.wording import CANNOT_TELL
 
@@ -48,11 +48,11 @@ def test_every_study_takes_shared_points_and_says_so(study):
     def run(**settings):
         return pfnviz.run(study, datasets=4, **QUICK[study], **settings)
 
-    shared = run(test_points=7, shared_points=True)
-    assert "about the 7 shared test points alone" in shared.findings[-1]
-    points = shared._study_result.study.truth.test_points(0, 7)
-    pd.testing.assert_frame_equal(run(test_points=points).table, shared.table)
-    assert not run(test_points=7).table.equals(shared.table)
+    on_shared = run(test_points=7, shared_points=True)
+    assert "about the 7 shared test points alone" in on_shared.findings[-1]
+    points = on_shared._study_result.study.truth.test_points(0, 7)
+    pd.testing.assert_frame_equal(run(test_points=points).table, on_shared.table)
+    assert not run(test_points=7).table.equals(on_shared.table)
 
 
 def test_a_pair_shares_its_points_with_no_other_and_an_odd_count_is_rounded_up():
@@ -114,7 +114,7 @@ def test_the_size_of_the_blocks_changes_nothing(shared_points, monkeypatch):
         return result.answer, result.tables
 
     answer, whole = tables()
-    monkeypatch.setattr(averaging, "_BLOCK_ENTRIES", 150)
+    monkeypatch.setattr(shared if shared_points else fresh, "BLOCK_ENTRIES", 150)
     answer_from_blocks, from_blocks = tables()
     assert answer_from_blocks == answer
     for name, table in whole.items():
@@ -123,8 +123,8 @@ def test_the_size_of_the_blocks_changes_nothing(shared_points, monkeypatch):
 
 @pytest.mark.parametrize("shared_points", [False, True])
 def test_summarizing_takes_little_more_memory_than_the_predictions(shared_points, monkeypatch):
-    monkeypatch.setattr(averaging, "_BLOCK_ENTRIES", 10_000)
-    monkeypatch.setattr(averaging, "_MOST_GROUPS", 40)
+    monkeypatch.setattr(shared if shared_points else fresh, "BLOCK_ENTRIES", 10_000)
+    monkeypatch.setattr(fresh, "_MOST_GROUPS", 40)
     study = BiasVariance(predictors="constant", sizes=5, datasets=400, test_points=2000, shared_points=shared_points)
     p1 = np.random.default_rng(0).random((400, 2000), dtype=np.float32)
     tracemalloc.start()

@@ -9,7 +9,7 @@ from pfnviz.engine.keys import key
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
-from pfnviz.studies.fresh_points import AtFreshPoints
+from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
 from pfnviz.studies.paper.training import Snapshots
 from pfnviz.studies.predictions import Predictions
 from tests.reproducible import reproducible

@@ -11,7 +11,7 @@ from pfnviz.errors import InputError
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.stats import estimates
-from pfnviz.studies.averaging import QUANTITIES
+from pfnviz.studies.averaging.base import QUANTITIES
 from pfnviz.studies.base import Cell
 from pfnviz.studies.paper.bias_variance import BiasVarianceResult
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.stats import estimates
-from pfnviz.studies.averaging import QUANTITIES
+from pfnviz.studies.averaging.base import QUANTITIES
 from pfnviz.studies.paper.remedies import PLAIN, RemediesResult
 
 _ERROR_RANGE = (8e-4, 0.07)

@@ -11,7 +11,7 @@ from pfnviz.stats import floors
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.audit.experiments import EVERYWHERE, Experiment
 from pfnviz.studies.audit.settings import AuditSettings
-from pfnviz.studies.averaging import Averaging
+from pfnviz.studies.averaging.base import Averaging
 from pfnviz.studies.base import MIN_DATASETS
 
 MOST_FAILURES = 0.1  # if a larger share of the data sets fails, the rest may be no fair sample

@@ -9,7 +9,7 @@ from pfnviz.arrays import Arrays
 from pfnviz.engine.work import Work
 from pfnviz.predictors.constant import Constant
 from pfnviz.studies.audit.messages import as_bytes
-from pfnviz.studies.fresh_points import AtFreshPoints
+from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
 
 
 def guarded(work: Work) -> Work:

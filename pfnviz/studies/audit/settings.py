@@ -8,7 +8,8 @@ from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
 from pfnviz.studies.audit.controls import AUDITED, CONTROLS
-from pfnviz.studies.averaging import FreshPoints, SharedPoints
+from pfnviz.studies.averaging.fresh import FreshPoints
+from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.setting_types import PredictorSetting, Setting, SizesSetting
 from pfnviz.studies.settings import OnSizes
 from pfnviz.truths import TRUTHS, as_truth

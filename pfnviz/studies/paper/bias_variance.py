@@ -16,7 +16,7 @@ from pfnviz.stats import estimates, floors, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
-from pfnviz.studies.averaging import QUANTITIES, TOO_FEW, Averaging
+from pfnviz.studies.averaging.base import QUANTITIES, TOO_FEW, Averaging
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import PredictorsSetting, Setting, SizesSetting, TestPointsSetting, TruthSetting

@@ -14,7 +14,7 @@ from pfnviz.predictors.remedies import Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
-from pfnviz.studies.averaging import TOO_FEW
+from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, TestPointsSetting, TruthSetting

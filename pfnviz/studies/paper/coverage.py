@@ -15,7 +15,7 @@ from pfnviz.priors.histogram import Histogram
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import LEVEL, Estimate, Interval
 from pfnviz.studies import wording
-from pfnviz.studies.averaging import TOO_FEW
+from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.paper.intervals import ErrorBars, PosteriorCoverage, Updates
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting

@@ -18,7 +18,7 @@ from pfnviz.predictors.remedies import Averaged, Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
-from pfnviz.studies.averaging import QUANTITIES, TOO_FEW
+from pfnviz.studies.averaging.base import QUANTITIES, TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.setting_types import (

@@ -12,7 +12,7 @@ from pfnviz.errors import whole_number
 from pfnviz.stats import estimates, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES
-from pfnviz.studies.averaging import FreshPoints
+from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TruthSetting

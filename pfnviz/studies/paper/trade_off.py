@@ -15,9 +15,10 @@ from pfnviz.errors import InputError
 from pfnviz.stats import estimates, floors, rules, trends
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
-from pfnviz.studies.averaging import FreshPoints, SharedPoints
+from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
+from pfnviz.studies.averaging.fresh import FreshPoints
+from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, StudyResult
-from pfnviz.studies.fresh_points import AtFreshPoints
 from pfnviz.studies.paper.sensitivity import Changes
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.reach import Reach

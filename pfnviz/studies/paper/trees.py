@@ -16,7 +16,7 @@ from pfnviz.predictors.tree import Ensemble, Tree
 from pfnviz.pretraining.classical import SPLITS, LeafLosses, best_splits
 from pfnviz.stats import estimates
 from pfnviz.studies import wording
-from pfnviz.studies.averaging import FreshPoints
+from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.grids import quantiles
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
