@@ -33,7 +33,7 @@ class Triple(ByQuadrature):
     `log_density(x, w)`, or `log_density(x, a, b)`, is log p(x | w) and must broadcast. `truth` is a frozen
     univariate scipy.stats distribution. `bounds` is (low, high), or one such pair for each parameter.
     `log_prior(w)` need not be normalized, and is uniform by default. Results are stored only under a
-    `cache_key`; change it whenever anything changes.
+    `cache_key`, and are rechecked before they are used.
     """
 
     log_density: Callable[..., ArrayLike]

@@ -45,7 +45,7 @@ def as_predictor(model: object, *, cache_key: str | None = None) -> Predictor:
     """A spec, a scikit-learn classifier or a function `f(x, y, query)` as a predictor.
 
     Studies call this themselves. Call it to give your model a `cache_key`, without which its results
-    are not stored. Change the key whenever the model changes.
+    are not stored. Stored results are rechecked before they are used.
     """
     if cache_key is not None and not (isinstance(cache_key, str) and cache_key):
         raise InputError(f"cache_key must be a non-empty text, not {cache_key!r}.")

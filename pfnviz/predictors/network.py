@@ -34,8 +34,8 @@ class Network(Predictor):
     its own. One that takes none of the small data sets of that check is checked on the first data that it gets.
 
     `features` is the number of columns that the module takes, if that is fixed. Narrower data then get zero
-    columns. `name` stands in legends. Results are stored only under a `cache_key`, which must change whenever the
-    module's code does; its weights enter the key by themselves.
+    columns. `name` stands in legends. Results are stored only under a `cache_key`, and are rechecked before they
+    are used.
     """
 
     module: Any
