@@ -1,9 +1,10 @@
 """`pfnviz fetch-tabpfn`."""
 
 import argparse
+import sys
 
 from pfnviz.cli.common import Commands, add_command
-from pfnviz.networks.tabpfn import published
+from pfnviz.networks.tabpfn import licences, published
 
 
 def register(commands: Commands) -> None:
@@ -18,4 +19,5 @@ def register(commands: Commands) -> None:
 
 def _fetch_tabpfn(arguments: argparse.Namespace) -> str:
     """Download TabPFN's weights from their publisher, whose licence then applies."""
+    print(f"You asked for TabPFN {arguments.version}. {licences.notice(arguments.version)}", file=sys.stderr)
     return f"{published.fetch(arguments.version)}\n"

@@ -5,11 +5,12 @@ from importlib import metadata
 from pfnviz.errors import Unavailable
 
 TESTED = "9.2.0"
+_INSTALL = f"Install the tested release with `pip install tabpfn=={TESTED}`."
 
 
 def missing() -> Unavailable:
     """The error to raise when the package is not installed."""
-    return Unavailable("TabPFN needs the tabpfn package, which is not installed. Install it with `pip install tabpfn`.")
+    return Unavailable(f"TabPFN needs the tabpfn package, which is not installed. {_INSTALL}")
 
 
 def version() -> str:
@@ -22,5 +23,4 @@ def version() -> str:
 
 def incompatible(error: ImportError) -> Unavailable:
     """The error to raise when the installed package lacks a part that pfnviz uses."""
-    remedy = f"Install the tested release with `pip install tabpfn=={TESTED}`."
-    return Unavailable(f"pfnviz cannot use tabpfn {version()}: {error}. {remedy}")
+    return Unavailable(f"pfnviz cannot use tabpfn {version()}: {error}. {_INSTALL}")
