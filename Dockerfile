@@ -19,4 +19,5 @@ ENV PFNVIZ_CACHE_DIR=/data TABPFN_MODEL_CACHE_DIR=/weights STREAMLIT_SERVER_HEAD
 VOLUME /data /weights
 EXPOSE 8501
 HEALTHCHECK CMD ["python", "/opt/pfnviz/scripts/health.py", "8501"]
+# It answers to localhost and 127.0.0.1. Add the names that visitors use: docker run -e PFNVIZ_ALLOWED_HOSTS=NAME,NAME
 CMD ["pfnviz", "serve", "--address", "0.0.0.0"]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pfnviz.ui import claim_box, explorable, site, ticket, warm_up
+from pfnviz.ui import claim_box, explorable, server, site
 
 
 def main() -> None:
@@ -13,4 +13,4 @@ def main() -> None:
 
 
 # As a plain script beside pages/, this file would be skipped when a server's first visit is a deep link.
-app = st.App(main, lifespan=warm_up.lifespan, routes=explorable.routes(), middleware=ticket.middleware())
+app = st.App(main, lifespan=server.lifespan, routes=explorable.routes(), middleware=server.middleware())

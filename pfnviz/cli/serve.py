@@ -16,6 +16,13 @@ def register(commands: Commands) -> None:
     parser.add_argument("--port", type=int, default=8501, help="default: %(default)s")
     parser.add_argument("--address", default="127.0.0.1", help="default: %(default)s, this computer only")
     parser.add_argument(
+        "--allow-host",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a name under which visitors reach the server, besides localhost and its IP address; repeat it for more",
+    )
+    parser.add_argument(
         "--predictor",
         action="append",
         default=[],
@@ -41,6 +48,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     address = arguments.address
     port = whole_number("--port", arguments.port, 1, _MAX_PORT)
     _check_can_listen(address, port)
+    _allow_hosts(arguments.allow_host)
     _choose_workers(arguments.workers)
     use_device(arguments)
     _offer_plugins(arguments.predictor)
@@ -55,6 +63,15 @@ def _check_can_listen(address: str, port: int) -> None:
         socket.create_server((address, port), family=family).close()
     except OSError as error:
         raise InputError(f"Cannot listen on {address}:{port}: {error}. Try another --port or --address.") from None
+
+
+def _allow_hosts(names: list[str]) -> None:
+    """Pass these names on to the app, with those of the environment, and refuse a bad one before anything starts."""
+    from pfnviz.ui import admission
+
+    already_allowed = os.environ.get(admission.VARIABLE, "")
+    os.environ[admission.VARIABLE] = ",".join([already_allowed, *names])
+    admission.added_names()
 
 
 def _choose_workers(workers: int | None) -> None:
