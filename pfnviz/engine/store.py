@@ -5,19 +5,23 @@ nothing is unpickled. The least recently used files go when the folder outgrows 
 """
 
 import os
-import time
+import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from pfnviz import temporary
 from pfnviz.arrays import Arrays
 from pfnviz.errors import InputError, StoreWarning, real_number
+from pfnviz.paths import user_path
+from pfnviz.replacing import replace_files
 from pfnviz.specs import SAFE_PARSING
 
 FORMAT = 1
@@ -25,7 +29,7 @@ SHIPPED = Path(__file__).parents[1] / "assets" / "results"
 _DEFAULT_MEGABYTES = 2000
 _LOCK_SECONDS = 30
 _SLACK = 0.05  # of the bound; a full store frees this much, and a process looks again after it has written this much
-_READER_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # seconds between tries to replace a file that is being read
+_ENTRY_NAME = re.compile(r"[0-9a-f]{32}\.v\d+\.npz")  # a key and a format; any other file is someone else's
 
 # The bytes that this process may still write to a store before it adds up the folder, which is slow for a full one.
 _room: dict["Store", float] = {}
@@ -52,7 +56,7 @@ class Store:
 
     @classmethod
     def from_environment(cls) -> "Store":
-        root = Path(os.environ.get("PFNVIZ_CACHE_DIR") or user_cache_path("pfnviz")).expanduser()
+        root = user_path(os.environ.get("PFNVIZ_CACHE_DIR") or user_cache_path("pfnviz"))
         text = os.environ.get("PFNVIZ_CACHE_MB") or _DEFAULT_MEGABYTES
         try:
             megabytes = float(text)
@@ -107,20 +111,17 @@ class Store:
                 _entry(self.folder, key).unlink()
 
     def _replace(self, path: Path, key: str, arrays: Arrays) -> None:
-        """Write a draft and then rename it, so that no reader sees half a file."""
-        draft = self.folder / "draft"  # one name is enough under the lock, and a killed writer leaves no litter
-        try:
-            with draft.open("wb") as file:
-                np.savez(file, allow_pickle=False, _format=FORMAT, _key=key, **arrays)
-            if draft.stat().st_size > self.max_bytes:
+        def write_entry(file: BinaryIO) -> None:
+            np.savez(file, allow_pickle=False, _format=FORMAT, _key=key, **arrays)
+            if file.tell() > self.max_bytes:
                 raise OSError("one result is larger than PFNVIZ_CACHE_MB")
-            _rename_past_readers(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
+
+        replace_files({path: write_entry}, syncs=False)  # an entry that a power cut damages is computed again
 
     def _evict(self) -> None:
         """If the folder is beyond its bound, delete the least recently used entries until there is some room."""
-        entries = [(path.stat(), path) for path in self.folder.glob("*.v*.npz")]
+        temporary.clear_abandoned(self.folder)
+        entries = [(path.lstat(), path) for path in self.folder.iterdir() if _ENTRY_NAME.fullmatch(path.name)]
         entries.sort(key=lambda entry: entry[0].st_mtime_ns)
         free = self.max_bytes - sum(stat.st_size for stat, _ in entries)
         slack = _SLACK * self.max_bytes
@@ -132,17 +133,6 @@ class Store:
                 if free >= slack:
                     break
         _room[self] = min(free, slack)
-
-
-def _rename_past_readers(draft: Path, path: Path) -> None:
-    """Rename `draft` to `path`. Windows refuses that while another process or thread has either of them open."""
-    for pause in _READER_PAUSES:
-        try:
-            os.replace(draft, path)
-            return
-        except PermissionError:
-            time.sleep(pause)
-    os.replace(draft, path)
 
 
 def _entry(folder: Path, key: str) -> Path:

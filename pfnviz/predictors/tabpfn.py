@@ -13,6 +13,7 @@ from pfnviz.engine.cancel import blocks
 from pfnviz.errors import InputError, one_of
 from pfnviz.networks import devices
 from pfnviz.networks.tabpfn import package, published
+from pfnviz.paths import user_path
 from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.specs import LOCAL
 
@@ -75,7 +76,7 @@ class TabPfn(Predictor):
     @property
     def file(self) -> Path:
         """The file of weights. On a cluster, each worker finds its own."""
-        path = Path(self.checkpoint).expanduser() if self.checkpoint else published.path(self.version)
+        path = user_path(self.checkpoint) if self.checkpoint else published.path(self.version)
         if path.is_file():
             return path
         if self.checkpoint:

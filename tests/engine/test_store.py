@@ -9,13 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import pfnviz
 from pfnviz import InputError, StoreWarning
 from pfnviz.engine.store import Store, length
+from tests.disks import without_locks
 from tests.engine.interruptions import parsing_at_every_collection
 
 
 def rows(count):
     return {"value": np.arange(count, dtype=float)}
+
+
+def key(name):
+    """A key of the usual form, as only those count towards the bound."""
+    return f"{name:0>32}"
 
 
 def test_the_longest_entry_wins_across_writes_and_layers(tmp_path):
@@ -62,11 +69,11 @@ def test_foreign_entries_are_not_read(tmp_path, entry):
 def test_the_least_recently_used_entries_make_room(tmp_path):
     store = Store(tmp_path, max_bytes=30_000)
     for age, name in enumerate("abc"):
-        store.write(name, rows(1000))
-        os.utime(tmp_path / f"{name}.v1.npz", (age, age))
-    store.read("a")
-    store.write("d", rows(1000))
-    assert [name for name in "abcd" if store.read(name)] == ["a", "c", "d"]
+        store.write(key(name), rows(1000))
+        os.utime(tmp_path / f"{key(name)}.v1.npz", (age, age))
+    store.read(key("a"))
+    store.write(key("d"), rows(1000))
+    assert [name for name in "abcd" if store.read(key(name))] == ["a", "c", "d"]
     with pytest.warns(StoreWarning, match="larger than"):
         store.write("e", rows(10_000))
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 30_000
@@ -130,7 +137,7 @@ def open_on_windows(monkeypatch):
 
     monkeypatch.setattr(os, "replace", guarded(os.replace, target_at=1))
     monkeypatch.setattr(os, "unlink", guarded(os.unlink, target_at=0))
-    monkeypatch.setattr("pfnviz.engine.store._READER_PAUSES", (0,) * 5)
+    monkeypatch.setattr("pfnviz.replacing._READER_PAUSES", (0,) * 5)
     return refusals
 
 
@@ -148,11 +155,11 @@ def test_a_writer_waits_for_a_reader_but_not_for_ever(tmp_path, open_on_windows)
 def test_an_entry_that_is_being_read_stays_and_the_next_makes_room(tmp_path, open_on_windows):
     store = Store(tmp_path, max_bytes=30_000)
     for age, name in enumerate("abc"):
-        store.write(name, rows(1000))
-        os.utime(tmp_path / f"{name}.v1.npz", (age, age))
-    open_on_windows["a.v1.npz"] = 1
-    assert store.write("d", rows(1000)) is None
-    assert [name for name in "abcd" if store.read(name)] == ["a", "c", "d"]
+        store.write(key(name), rows(1000))
+        os.utime(tmp_path / f"{key(name)}.v1.npz", (age, age))
+    open_on_windows[f"{key('a')}.v1.npz"] = 1
+    assert store.write(key("d"), rows(1000)) is None
+    assert [name for name in "abcd" if store.read(key(name))] == ["a", "c", "d"]
 
 
 def test_a_full_store_is_not_added_up_for_every_write_and_stays_within_its_bound(tmp_path, monkeypatch):
@@ -161,12 +168,39 @@ def test_a_full_store_is_not_added_up_for_every_write_and_stays_within_its_bound
     monkeypatch.setattr(Store, "_evict", lambda store: scans.append(1) or evict(store))
     store = Store(tmp_path, max_bytes=200_000)
     for name in range(400):
-        store.write(str(name), rows(10))
+        store.write(key(name), rows(10))
         assert sum(entry.stat().st_size for entry in os.scandir(tmp_path)) <= 200_000
-    assert not store.read("0")
+    assert not store.read(key(0))
     assert len(scans) < 60
 
 
 def test_a_read_only_store_keeps_nothing(tmp_path):
     assert Store(tmp_path, read_only=True).write("k", rows(3)) is None
     assert not list(tmp_path.iterdir())
+
+
+def test_a_users_files_in_the_folder_are_neither_deleted_nor_counted(tmp_path):
+    names = ["experiment.validation.npz", "experiment.v1.npz", f"{key('a')}.v1.npz.bak", "draft"]
+    for name in names:
+        (tmp_path / name).write_bytes(bytes(40_000))
+        os.utime(tmp_path / name, (0, 0))
+    store = Store(tmp_path, max_bytes=30_000)
+    for name in "abcde":
+        store.write(key(name), rows(1000))
+    assert [(tmp_path / name).stat().st_size for name in names] == [40_000] * len(names)
+    assert sum(bool(store.read(key(name))) for name in "abcde") == 3
+
+
+def test_the_keys_of_real_tasks_count_towards_the_bound(cache_dir, monkeypatch):
+    monkeypatch.setenv("PFNVIZ_CACHE_MB", "0.004")
+    for seed in range(8):
+        pfnviz.bias_variance("constant", "linear(d=1)", sizes=8, datasets=4, test_points=2, seed=seed)
+    assert 0 < sum(path.stat().st_size for path in (cache_dir / "results").iterdir()) <= 4000
+
+
+@pytest.mark.filterwarnings("ignore:.*flock")
+def test_a_file_system_without_locks_holds_a_store(tmp_path, monkeypatch):
+    without_locks(monkeypatch)
+    store = Store(tmp_path)
+    assert [store.write("k", rows(count)) for count in (3, 5)] == [None, None]
+    assert length(store.read("k")) == 5

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
+from pfnviz import outputs
 from pfnviz.errors import InputError, Unavailable, one_of
 from pfnviz.networks.tabpfn import package
+from pfnviz.paths import user_path
 
 
 class Release(NamedTuple):
@@ -43,7 +45,7 @@ def path(version: str) -> Path:
     """Where that version's weights are kept. The tabpfn package uses the same folder, so downloads are shared."""
     release = RELEASES[one_of("version", version, RELEASES)]
     folder = os.environ.get("TABPFN_MODEL_CACHE_DIR") or _default_folder()
-    return Path(folder).expanduser() / release.file_name
+    return user_path(folder) / release.file_name
 
 
 def _default_folder() -> Path:
@@ -81,6 +83,7 @@ def fetch(version: str) -> Path:
     target = path(version)
     if target.is_file():
         return target
+    outputs.check_folder("The weights", target.parent)  # the download itself renames a draft when that is whole
     repository = RELEASES[version].repository
     os.environ["TABPFN_NO_BROWSER"] = "1"
     try:
