@@ -14,6 +14,8 @@ from pathlib import Path
 
 import psutil
 
+from pfnviz.errors import InputError
+
 _NAME = re.compile(r"\.pfnviz-(?P<computer>[0-9a-f]{8})-(?P<process>\d{1,9})-[0-9a-f]{8}\.tmp")
 _LONGEST_LIFE = 7 * 24 * 3600  # seconds without a change; it settles the cases in which the owner cannot be asked
 
@@ -33,7 +35,10 @@ def folder() -> Iterator[Path]:
     parent = Path(tempfile.gettempdir())
     clear_abandoned(parent)
     path = new_path(parent)
-    path.mkdir(mode=0o700)
+    try:
+        path.mkdir(mode=0o700)
+    except OSError as error:
+        raise InputError(f"No folder can be made in {parent}: {error.strerror}. Point TMPDIR at another.") from error
     try:
         yield path
     finally:
