@@ -64,6 +64,51 @@ def test_a_gpu_gives_the_cpus_answers(monkeypatch, tmp_path):
     pd.testing.assert_frame_equal(fits["cuda"], fits["cpu"], atol=1e-5)
 
 
+CUDA_13 = ["sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120", "compute_120"]
+CUDA_12_6 = ["sm_50", "sm_60", "sm_70", "sm_75", "sm_80", "sm_86", "sm_90a"]
+
+
+def pretend_gpu(monkeypatch, capability, targets, cuda="13.0"):
+    monkeypatch.setattr(torch.version, "cuda", cuda)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: targets)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: capability)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda: "Some Card")
+
+
+@pytest.mark.parametrize(
+    ("capability", "targets"),
+    [((7, 5), CUDA_13), ((8, 9), CUDA_13), ((13, 0), CUDA_13), ((6, 1), CUDA_12_6), ((9, 0), CUDA_12_6), ((6, 1), [])],
+)
+def test_a_gpu_that_torch_has_code_for_is_used(capability, targets, monkeypatch):
+    pretend_gpu(monkeypatch, capability, targets)
+    assert devices.chosen("cuda") == devices.chosen("auto") == "cuda"
+
+
+@pytest.mark.parametrize(
+    ("capability", "targets", "cuda", "message"),
+    [
+        ((6, 1), CUDA_13, "13.0", r"Some Card has compute capability 6.1.*CUDA 13.0.*only for 7.5, 8.0.*cu126"),
+        ((7, 0), CUDA_13, "13.0", r"capability 7.0.*cu126"),
+        ((12, 0), CUDA_12_6, "12.6", r"capability 12.0.*CUDA 12.6.*a newer CUDA"),
+    ],
+)
+def test_a_gpu_that_torch_has_no_code_for_is_named_with_a_remedy(capability, targets, cuda, message, monkeypatch):
+    pretend_gpu(monkeypatch, capability, targets, cuda)
+    with pytest.raises(pfnviz.InputError, match=message):
+        devices.chosen("cuda")
+    with pytest.warns(UserWarning, match=message):
+        assert devices.chosen("auto") == "cpu"
+
+
+@pytest.mark.parametrize(("cuda", "cause"), [(None, "has no CUDA"), ("13.0", r"CUDA 13\.0.*driver may be too old")])
+def test_why_torch_may_find_no_gpu(cuda, cause, monkeypatch):
+    monkeypatch.setattr(torch.version, "cuda", cuda)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(pfnviz.InputError, match=cause):
+        devices.chosen("cuda")
+
+
 def test_an_absent_gpu_is_named(monkeypatch, capsys):
     monkeypatch.setenv("PFNVIZ_DEVICE", "cpu")
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
