@@ -8,7 +8,15 @@ from tests.browser.harness import chromium, serving
 from tests.pages.harness import ROOT
 
 # The dashboard without its first visits to every page, so that it is idle unless a test makes it busy.
-SERVER = "from pfnviz import cli; from pfnviz.ui import warm_up; warm_up.ENTRIES = {}; cli.main()"
+SERVER = """
+from tests.browser import sealed
+sealed.seal()
+from pfnviz import cli
+from pfnviz.ui import warm_up
+warm_up.ENTRIES = {}
+cli.main()
+"""
+ADDED_HOST = "stats.example.org"  # only ever the text of a header
 # A plugin that answers only while a file exists.
 GATED = """
 import pathlib, time
@@ -29,7 +37,11 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def url(folder):
     (folder / "gated.py").write_text(GATED)
-    environment = {"PYTHONPATH": str(ROOT), "PFNVIZ_PREDICTORS": "gated=gated:predict"}
+    environment = {
+        "PYTHONPATH": str(ROOT),
+        "PFNVIZ_PREDICTORS": "gated=gated:predict",
+        "PFNVIZ_ALLOWED_HOSTS": ADDED_HOST,
+    }
     with serving([sys.executable, "-c", SERVER], folder, **environment) as address:
         yield address
 

@@ -30,10 +30,11 @@ def missing(what):
 
 
 @contextmanager
-def nginx(upstream, folder, user, password):
+def nginx(upstream, folder, user, password, site=""):
     """The shipped configuration in front of `upstream`, with only its port and its password file changed.
 
     The server block limits visitors' addresses, as a campus may. That must not stand in for the password.
+    `site` is more text for that block.
     """
     program = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
     if not program:
@@ -46,7 +47,7 @@ def nginx(upstream, folder, user, password):
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid pid; error_log stderr; events {{}}\n"
         f"http {{ access_log off; {scratch} server {{ listen 127.0.0.1:{port};\n"
-        f"allow 127.0.0.1; deny all;\n{location} }} }}"
+        f"allow 127.0.0.1; deny all;\n{site}\n{location} }} }}"
     )
     server = subprocess.Popen([program, "-p", folder, "-e", "stderr", "-c", "nginx.conf"])
     try:
