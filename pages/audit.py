@@ -5,7 +5,7 @@ import streamlit as st
 from pfnviz.reports import audit as report
 from pfnviz.studies.audit.audit import Audit
 from pfnviz.studies.audit.result import AuditResult
-from pfnviz.ui import blocks, controls, lesson, pickers
+from pfnviz.ui import blocks, controls, lesson, pickers, summaries
 from pfnviz.ui.lesson import Try
 from pfnviz.ui.text import literal
 
@@ -30,7 +30,7 @@ def show_verdicts(result: AuditResult) -> None:
                     st.caption(literal(row.criterion))
         st.download_button(
             "The report, as one HTML file",
-            lambda: report.to_html(result),
+            lambda: summaries.derive(result, report.to_html),
             "audit.html",
             "text/html",
             on_click="ignore",

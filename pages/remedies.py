@@ -1,15 +1,21 @@
 """Section 7: the remedies that the paper leaves open."""
 
+import pandas as pd
+
 from pfnviz.studies.paper.remedies import Remedies, RemediesResult
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, lesson, pickers
+from pfnviz.ui import blocks, controls, lesson, pickers, summaries
 from pfnviz.ui.lesson import Try
 
 QUICK = {"sweep": 100, "test_points": 25, "datasets": 20}  # settings with which an experiment takes seconds
 
 
+def datasets_of_cells(result: RemediesResult) -> pd.Series:
+    return result.bias_variance.table.datasets
+
+
 def draw(result: RemediesResult) -> None:
-    datasets_so_far = blocks.span(result.bias_variance.table.datasets)
+    datasets_so_far = blocks.span(summaries.remembered(result, datasets_of_cells))
     scope = result.study.averaging.scope
     heading = f"**Each remedy on the same {datasets_so_far} data sets,** averaged over {scope}, with 95% intervals"
     blocks.chart(result, "errors", heading)

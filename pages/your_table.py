@@ -7,7 +7,7 @@ from pfnviz.studies.evaluation.evaluation import Evaluation
 from pfnviz.studies.evaluation.fitted_truth import MODELS, MOST_ROWS
 from pfnviz.studies.evaluation.methods import LOCALIZED, MAX_CONTEXT, PLAIN
 from pfnviz.studies.evaluation.result import EvaluationResult
-from pfnviz.ui import blocks, controls, lesson, live, pickers, site, upload
+from pfnviz.ui import blocks, controls, lesson, live, pickers, site, summaries, table_work, upload
 from pfnviz.ui.lesson import Try
 from pfnviz.ui.text import bullets, literal, paragraph
 
@@ -18,9 +18,9 @@ DETAILS = "Details of this run"
 
 def explain(result: EvaluationResult) -> None:
     """Show one prediction, and the rows behind it. Rows are numbered from 1."""
-    rows = sorted(result.neighbours.row.unique().tolist())
+    rows = summaries.remembered(result, table_work.explained_rows)
     row = st.selectbox("The neighbours behind the prediction for row", rows)
-    of_own_label = result.predictions.query(f"row == {row} and label == `class`").set_index("predictor")
+    of_own_label, neighbours = summaries.remembered(result, table_work.explanation, row)
     label = of_own_label.label.iloc[0]
     probability = of_own_label.probability
     st.markdown(
@@ -32,7 +32,7 @@ def explain(result: EvaluationResult) -> None:
 
     positions = [row - 1]
     captions = [row_caption(row, label, distance=0)]
-    for near in result.neighbours.query(f"row == {row}").itertuples():
+    for near in neighbours.itertuples():
         positions.append(near.neighbour - 1)
         captions.append(row_caption(near.neighbour, near.label, near.distance))
     shown = result.study.table.frame.iloc[positions, :MOST_COLUMNS].astype(str)
@@ -106,7 +106,7 @@ with site.explaining():
     settings = upload.table_settings(main, more, Evaluation.table)
     if settings:
         study = live.kept(
-            Evaluation.with_sizes_that_fit, **settings, network=network, sizes=sizes, test_rows=test_rows, seed=seed
+            table_work.evaluation, **settings, network=network, sizes=sizes, test_rows=test_rows, seed=seed
         )
         blocks.show(study, draw)
 

@@ -1,10 +1,12 @@
 """Lets a background job be abandoned in the middle of a long chunk."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from threading import Event
 
 FLAG: ContextVar[Event | None] = ContextVar("cancelled", default=None)  # of the job that this thread is serving
+# This is called again and again while the thread waits in `Pool.ask`. It raises if the answer is no longer wanted.
+WHILE_WAITING: ContextVar[Callable[[], None]] = ContextVar("while waiting", default=lambda: None)
 
 
 class Cancelled(BaseException):

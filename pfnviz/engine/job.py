@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import Any
 
 from pfnviz.arrays import Arrays
+from pfnviz.engine import memory
 from pfnviz.engine.cancel import Cancelled
 from pfnviz.engine.executors import Chunks, Results
 from pfnviz.engine.pool import Pool
@@ -17,7 +18,7 @@ from pfnviz.engine.work import Done
 from pfnviz.errors import InputError
 
 _LOG = logging.getLogger(__name__)
-_SUMMARY_BYTES = 1_000_000  # the figures of one summary, roughly; its tables count as another copy of the arrays
+_SUMMARY_BYTES = 1_000_000  # the figures of one summary, roughly; its tables count as a copy of small arrays
 
 Drawable = Callable[[Done], bool]  # tells whether the work done so far gives a picture
 
@@ -42,14 +43,21 @@ class Job:
         self._check_limits = check_limits
         tasks_left = [work.task for label, work in run.plan.items() if length(run.done[label]) < work.count]
         self._line = Line(is_sequential=any(getattr(task, "sequential", False) for task in tasks_left))
-        self._array_bytes = 0
+        self.array_bytes = 0
+        self._hold_arrays()
         if run.finished:
             self._end()
 
     @property
     def size(self) -> int:
         """A rough number of bytes that the job holds, once it has ended."""
-        return self._array_bytes + len(self.summaries) * (self._array_bytes + _SUMMARY_BYTES)
+        tables = min(self.array_bytes, memory.LARGE_BYTES)
+        return self.array_bytes + len(self.summaries) * (tables + _SUMMARY_BYTES)
+
+    @property
+    def is_light(self) -> bool:
+        """Whether the server may summarize it: its arrays are small, and it holds no table or unknown object."""
+        return self.run.storable and self.array_bytes <= memory.LARGE_BYTES
 
     @property
     def queue(self) -> tuple[int, int] | None:
@@ -64,9 +72,11 @@ class Job:
             self.run.recheck(computer)
             if self._check_limits and self.run.holds_own_objects:
                 self._check_limits(self.run)
+            self._hold_arrays()
             self._look_for_picture()
             with closing(self.run.steps(computer)) as steps:
                 for _ in steps:
+                    self._hold_arrays()
                     self._look_for_picture()
         except Cancelled:
             pass
@@ -81,12 +91,21 @@ class Job:
         self._cancelled.set()
         self._pool.interrupt(self._line)
 
+    def _hold_arrays(self) -> None:
+        """Count the run's arrays against the server's memory. It raises if they do not fit."""
+        self.array_bytes = sum(_bytes_held(arrays) for arrays in self.run.done.values())
+        memory.hold(self, self.array_bytes)
+
     def _look_for_picture(self) -> None:
-        if self._drawable and not self._line.has_picture:
-            self._line.has_picture = self._drawable(dict(self.run.done))
+        if self._line.has_picture or not self._drawable:
+            return
+        done = dict(self.run.done)
+        if self.is_light:
+            self._line.has_picture = self._drawable(done)
+        else:  # only a worker may summarize it, so this is a guess
+            self._line.has_picture = all(map(length, done.values()))
 
     def _end(self) -> None:
-        self._array_bytes = sum(_bytes_held(arrays) for arrays in self.run.done.values())
         self.is_complete = self.run.finished
         self.ended.set()
 

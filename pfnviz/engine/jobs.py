@@ -1,15 +1,19 @@
 """Background jobs for a server: shared between visitors, and dropped when nobody watches."""
 
+import gc
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
-from pfnviz.engine import pool
+from pfnviz.engine import cancel, memory, pool
 from pfnviz.engine.job import Drawable, Job
 from pfnviz.engine.keys import temporary_key
 from pfnviz.engine.run import Run
+from pfnviz.engine.sizes import stored_bytes
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan
 from pfnviz.errors import InputError
@@ -18,6 +22,7 @@ MOST_JOBS = 256  # unfinished ones; a class of 60 with several each must fit
 _KEPT_BYTES = 200_000_000
 _LEAST_BYTES = 100_000  # that a finished job counts for, as it also holds its plan
 _SWEEP_SECONDS = 1.0
+_WAITING_SECONDS = 0.1
 
 
 class TooMuchWork(InputError):
@@ -42,7 +47,8 @@ class Jobs:
     A plan is refused if it needs more than `limit` seconds, or one index of it more than `step_limit`.
     Unwatched finished jobs stay in memory up to `kept_bytes` in all, unless they hold a user's object or table.
 
-    The lock guards only the lists. Reading the store and estimating a plan happen outside it.
+    The lock guards only the lists. Reading the store and estimating a plan happen outside it. Large stored results are
+    read by a worker, and one at a time, so that visitors who ask for the same share one copy.
     """
 
     def __init__(
@@ -54,6 +60,7 @@ class Jobs:
         self._lease_seconds = lease
         self._kept_bytes = kept_bytes
         self._lock = threading.Lock()
+        self._reading_large = threading.Lock()
         self._jobs: OrderedDict[str, Job] = OrderedDict()  # least recently asked for first
         self._running: dict[Job, str] = {}  # with their names; a dropped job is here until it has saved its work
         self._watchers: dict[Hashable, _Lease] = {}
@@ -85,18 +92,18 @@ class Jobs:
             if not known:
                 after = after or self._run_being_saved(name)
 
-        run = after.continuation() if after else Run(plan, self._store)
-        self._check_limits(run)
-        job = Job(run, pool.shared, drawable, self._check_limits)
-        with self._lock:
-            rival = self._jobs.get(name)
-            if rival and rival is not known:  # another visitor has started it meanwhile
+        begin = partial(self._begin, watcher, name, replaced=known, drawable=drawable)
+        if after:
+            return begin(after.continuation())
+        if stored_bytes(plan, self._store) <= memory.LARGE_BYTES:
+            return begin(Run(plan, self._store))
+        with _taking_turns(self._reading_large):
+            with self._lock:
+                rival = self._rival(watcher, name, known)
+            if rival:
                 return rival
-            self._admit(name, job)
-            self._renew(watcher, name)
-        if not job.ended.is_set():
-            self._start(job)
-        return job
+            gc.collect()  # so that results that nobody needs leave room for this one
+            return begin(pool.shared.ask(partial(Run, plan, self._store)))
 
     def renew(self, watcher: Hashable, job: Job) -> bool:
         """Go on watching `job`, which is quicker than to `watch` its plan. False if the watcher has lost that job."""
@@ -107,11 +114,34 @@ class Jobs:
             self._renew(watcher, lease.job_name)
             return True
 
+    def keep(self, watcher: Hashable) -> None:
+        """Renew the watcher's lease, whatever it watches."""
+        with self._lock:
+            if lease := self._watchers.get(watcher):
+                self._renew(watcher, lease.job_name)
+
     def release(self, watcher: Hashable) -> None:
         """Stop watching. The job goes on only if someone else watches it."""
         with self._lock:
             if self._watchers.pop(watcher, None):
                 self._prune()
+
+    def _begin(self, watcher: Hashable, name: str, run: Run, *, replaced: Job | None, drawable: Drawable | None) -> Job:
+        self._check_limits(run)
+        job = Job(run, pool.shared, drawable, self._check_limits)
+        with self._lock:
+            if rival := self._rival(watcher, name, replaced):
+                return rival
+            self._admit(name, job)
+        if not job.ended.is_set():
+            self._start(job)
+        return job
+
+    def _rival(self, watcher: Hashable, name: str, replaced: Job | None) -> Job | None:
+        """Renew the watcher's lease, and return the job of that name if another visitor has started it meanwhile."""
+        self._renew(watcher, name)
+        job = self._jobs.get(name)
+        return None if job is replaced else job
 
     def _renew(self, watcher: Hashable, name: str) -> None:
         self._watchers[watcher] = _Lease(name, time.monotonic() + self._lease_seconds)
@@ -181,6 +211,17 @@ class Jobs:
             else:
                 del self._jobs[name]
                 job.cancel()
+
+
+@contextmanager
+def _taking_turns(lock: threading.Lock) -> Iterator[None]:
+    """Hold the lock. A visitor who leaves stops waiting for it."""
+    while not lock.acquire(timeout=_WAITING_SECONDS):
+        cancel.WHILE_WAITING.get()()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _needs_new_start(job: Job) -> bool:

@@ -1,18 +1,38 @@
-"""A server's workers, each with a thread that feeds it by the rules of `schedule.py`."""
+"""A server's workers, each with a thread that feeds it by the rules of `schedule.py`.
 
+The server's own process only draws. All work whose cost a visitor can raise goes to one of two pools:
+
+`shared`  makes the calls of every job, and those for which a page waits, such as reading an upload.
+`quick`   makes the calls that follow a visitor's hand. It allows each a second, so that none waits long for another.
+"""
+
+import math
 import threading
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
-from importlib import import_module
-from queue import SimpleQueue
-from typing import Any
+from functools import partial
+from operator import call
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
 
-from pfnviz.engine.cancel import Cancelled
-from pfnviz.engine.schedule import Call, Line, Schedule, Turn
-from pfnviz.engine.workers import ProcessWorker, ThreadWorker, Worker
+from pfnviz.engine import cancel
+from pfnviz.engine.schedule import GIVING_WAY_SECONDS, Call, Line, Schedule, Turn
+from pfnviz.engine.workers import GaveWay, ProcessWorker, ThreadWorker, Worker
+from pfnviz.errors import InputError
 
+QUICK_SECONDS = 1  # of a core, for a call in the quick pool
+_QUICK_PATIENCE_SECONDS = 2  # for a quick worker to be free
 _LOOK_AGAIN_SECONDS = 0.5  # for a worker that may take nothing now, as turns become long by lasting
+_WAITING_SECONDS = 0.1  # between looks at whether the visitor still waits
+_SECONDS_PER_BYTE = 2e-8  # a guess at the time of arithmetic on arrays or a table
+
+T = TypeVar("T")
+
+
+class Busy(InputError):
+    """No worker was free in time."""
 
 
 @dataclass
@@ -24,35 +44,59 @@ class _Order:
 
 
 class Pool:
-    """Workers that many jobs share. Its lock is held only to choose a turn, and never while anything is computed."""
+    """Workers that many jobs share. Its lock is held only to choose a turn, and never while anything is computed.
 
-    def __init__(self, workers: Sequence[Worker]) -> None:
+    `ask` raises `Busy` if no worker has taken its call after `patience` seconds.
+    """
+
+    def __init__(self, workers: Sequence[Worker], patience: float = math.inf) -> None:
         self.workers = workers
+        self._patience = patience
         self._schedule = Schedule(len(workers))
         self._changed = threading.Condition()
         self._orders: dict[Line, _Order] = {}
         self._fed: set[int] = set()  # the workers that have a thread now
 
-    def results(self, line: Line, calls: list[Call], cancelled: threading.Event) -> Generator[Any, None, None]:
-        """The result of each call, in order. To end this early from another thread, set `cancelled` and `interrupt`."""
-        order = _Order(cancelled)
-        self._queue(line, calls, order)
-        early: dict[int, list[Any] | BaseException] = {}
+    def results(
+        self,
+        line: Line,
+        calls: list[Call],
+        cancelled: threading.Event,
+        while_waiting: Callable[[], None] | None = None,
+    ) -> Generator[Any, None, None]:
+        """The result of each call, in order. To end this early from another thread, set `cancelled` and `interrupt`.
+
+        Calls that had to give way are queued again, and then count as long.
+        """
         given = 0
+        while given < len(calls):
+            try:
+                with closing(self._replies(line, calls[given:], _Order(cancelled), while_waiting)) as replies:
+                    for reply in replies:
+                        given += len(reply)
+                        yield from reply
+            except GaveWay:
+                calls = [each._replace(seconds=max(each.seconds, GIVING_WAY_SECONDS)) for each in calls]
+
+    def ask(self, function: Callable[[], T], *, size: int = 0) -> T:
+        """Return `function()` from a worker. The call is stopped if `cancel.WHILE_WAITING` raises meanwhile.
+
+        The `size` of its input, in bytes, only sets its place in the queue.
+        """
+        line = Line()
+        cancelled = threading.Event()
+        deadline = time.monotonic() + self._patience
+
+        def while_waiting() -> None:
+            cancel.WHILE_WAITING.get()()
+            if not line.calls_taken and time.monotonic() > deadline:
+                raise Busy("The server is busy. Try again in a moment.")
+
         try:
-            while given < len(calls):
-                while given not in early:
-                    if cancelled.is_set():
-                        raise Cancelled
-                    first, reply = order.replies.get()
-                    early[first] = reply
-                reply = early.pop(given)
-                if isinstance(reply, BaseException):
-                    raise reply
-                given += len(reply)
-                yield from reply
+            (result,) = self.results(line, [Call(call, function, size * _SECONDS_PER_BYTE)], cancelled, while_waiting)
         finally:
-            self._withdraw(line)
+            cancelled.set()
+        return result
 
     def interrupt(self, line: Line) -> None:
         """Wake the thread that waits for the line's results, so that it sees its flag."""
@@ -65,47 +109,75 @@ class Pool:
         with self._changed:
             return self._schedule.place(line)
 
-    def preload(self, modules: list[str]) -> None:
-        """Have every worker import these modules, one worker after another, so that the rest can serve meanwhile."""
-        for number in range(len(self.workers)):
-            line = Line(is_sequential=True, last_worker=number)
-            list(self.results(line, [Call(_import_all, modules, seconds=0.0)], cancelled=threading.Event()))
+    def start(self) -> list[threading.Thread]:
+        """Have every worker made ready. If no call is queued, each of the new threads ends when its worker is."""
+        with self._changed:
+            unfed = set(range(len(self.workers))) - self._fed
+            self._fed |= unfed
+        threads = [
+            threading.Thread(target=self._feed, args=[number], name="pfnviz-worker", daemon=True)
+            for number in sorted(unfed)
+        ]
+        for thread in threads:
+            thread.start()
+        return threads
 
-    def call(self, function: Callable[[Any], Any], argument: Any) -> Any:
-        """Return `function(argument)`, from whichever worker is free."""
-        (result,) = self.results(Line(), [Call(function, argument, seconds=0.0)], cancelled=threading.Event())
-        return result
-
-    def _queue(self, line: Line, calls: list[Call], order: _Order) -> None:
+    def _replies(
+        self, line: Line, calls: list[Call], order: _Order, while_waiting: Callable[[], None] | None
+    ) -> Generator[list[Any], None, None]:
+        """Queue the calls, and yield the results of one turn after another."""
         with self._changed:
             self._orders[line] = order
             self._schedule.add(line, calls)
-            unfed = set(range(len(self.workers))) - self._fed
-            self._fed |= unfed
             self._changed.notify_all()
-        for number in sorted(unfed):
-            threading.Thread(target=self._feed, args=[number], name="pfnviz-worker", daemon=True).start()
-
-    def _withdraw(self, line: Line) -> None:
-        with self._changed:
-            self._schedule.remove(line)
-            del self._orders[line]
+        early: dict[int, list[Any] | BaseException] = {}
+        given = 0
+        try:
+            self.start()
+            while given < len(calls):
+                while given not in early:
+                    if order.cancelled.is_set():
+                        raise cancel.Cancelled
+                    early.update([_next_reply(order, while_waiting)])
+                reply = early.pop(given)
+                if isinstance(reply, BaseException):
+                    raise reply
+                given += len(reply)
+                yield reply
+        finally:
+            with self._changed:
+                self._schedule.remove(line)
+                del self._orders[line]
 
     def _feed(self, number: int) -> None:
-        """A thread's life: give that worker one turn after another, until no line is left."""
-        while started := self._next_turn(number):
-            turn, order = started
-            reply: list[Any] | BaseException
-            try:
-                reply = self.workers[number].compute(turn.calls, order.cancelled)
-            except BaseException as error:  # it is raised again in the job's own thread
-                reply = error
-            with self._changed:
-                self._schedule.end_turn(number)
-                if isinstance(reply, BaseException):
-                    turn.line.waiting.clear()
-                self._changed.notify_all()
-            order.replies.put((turn.first, reply))
+        """A thread's life: give that worker one turn after another, until no line is left.
+
+        A worker whose process was killed gets no turn until the next has started, so the others serve meanwhile.
+        """
+        while True:
+            with suppress(OSError):  # no process can be started, which the next call reports
+                self.workers[number].prepare()
+            if not self._serve(number):
+                return
+
+    def _serve(self, number: int) -> bool:
+        """Give that worker its next turn. False if no line is left."""
+        started = self._next_turn(number)
+        if started is None:
+            return False
+        turn, order = started
+        reply: list[Any] | BaseException
+        try:
+            reply = self.workers[number].compute(turn.calls, order.cancelled, partial(self._must_give_way, number))
+        except BaseException as error:  # it is raised again in the thread that waits
+            reply = error
+        with self._changed:
+            self._schedule.end_turn(number)
+            if isinstance(reply, BaseException) and self._orders.get(turn.line) is order:
+                turn.line.waiting.clear()
+            self._changed.notify_all()
+        order.replies.put((turn.first, reply))
+        return True
 
     def _next_turn(self, number: int) -> tuple[Turn, _Order] | None:
         with self._changed:
@@ -116,26 +188,37 @@ class Pool:
             self._fed.remove(number)
             return None
 
+    def _must_give_way(self, number: int) -> bool:
+        with self._changed:
+            return self._schedule.must_give_way(number)
 
-def _import_all(modules: list[str]) -> None:
-    for module in modules:
-        import_module(module)
+
+def _next_reply(order: _Order, while_waiting: Callable[[], None] | None) -> tuple[int, list[Any] | BaseException]:
+    while while_waiting:
+        try:
+            return order.replies.get(timeout=_WAITING_SECONDS)
+        except Empty:
+            while_waiting()
+    return order.replies.get()
 
 
-# Where every job of this process computes. A server puts processes in the place of these threads.
+# A server puts processes in the place of these threads.
 shared = Pool([ThreadWorker(), ThreadWorker()])
+quick = Pool([ThreadWorker()])
 
 
 @contextmanager
-def of_processes(count: int) -> Iterator[Pool]:
-    """Within this, new jobs compute in that many worker processes."""
-    global shared
-    before = shared
-    workers = [ProcessWorker() for _ in range(count)]
+def of_processes(count: int, modules: Sequence[str] = ()) -> Iterator[None]:
+    """Within this, `shared` has that many worker processes, and `quick` half as many. Each imports the `modules`."""
+    global shared, quick
+    before = shared, quick
+    workers = [ProcessWorker(modules) for _ in range(count)]
+    quick_workers = [ProcessWorker(modules, seconds=QUICK_SECONDS, is_urgent=True) for _ in range(max(1, count // 2))]
     shared = Pool(workers)
+    quick = Pool(quick_workers, patience=_QUICK_PATIENCE_SECONDS)
     try:
-        yield shared
+        yield
     finally:
-        shared = before
-        for worker in workers:
+        shared, quick = before
+        for worker in (*workers, *quick_workers):
             worker.close()

@@ -7,7 +7,8 @@ Each job has a `Line` of calls. A worker that is free takes the next calls of on
 3. Refinement. A job is due once it has waited as long as it still needs, or 20 seconds if that is less.
 
 So small work comes before large, and large work is delayed but not starved. One worker is always kept from each
-of these: a single job, the long calls, and the short calls that only refine a picture.
+of these: a single job, the long calls, and the short calls that only refine a picture. An estimate may be
+far too low, so that long calls take every worker after all. The latest of them then gives way to whoever waits.
 """
 
 import time
@@ -22,6 +23,7 @@ _LONGEST_WAIT = 20  # seconds after which a large job's refinement is due
 _TURN_SECONDS = 0.08  # calls go to a worker together up to this, as each trip costs the server a little
 _LONG_SECONDS = 2
 _LONG_FOR_A_FIRST_PICTURE = 5  # a shorter call of a job without a picture may take the last free worker
+GIVING_WAY_SECONDS = 10  # a call that has lasted this long may not keep that worker
 
 
 class Call(NamedTuple):
@@ -123,6 +125,17 @@ class Schedule:
         turn = self.turns.pop(worker)
         turn.line.last_served = self._clock()
         turn.line.seconds_used += turn.line.last_served - turn.started
+
+    def must_give_way(self, worker: int) -> bool:
+        """Whether that worker's turn is to be stopped, because long turns have every worker while others wait."""
+        turns = self.turns.values()
+        if len(turns) <= self._most_at_once or not all(map(self._is_long, turns)):
+            return False
+        latest = max(turns, key=lambda turn: turn.started)
+        if self.turns[worker] is not latest or self._clock() - latest.started < GIVING_WAY_SECONDS:
+            return False
+        served = [turn.line for turn in turns]
+        return any(line.waiting and line not in served for line in self.lines)
 
     def _may_start(self, line: Line, worker: int) -> bool:
         own = [turn for turn in self.turns.values() if turn.line is line]

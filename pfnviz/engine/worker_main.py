@@ -1,40 +1,47 @@
-"""The program of a server's worker process. It reads pickles from standard input, and answers on standard output.
+"""The program of a server's worker process. It reads parcels from standard input, and answers on standard output.
 
-A request is the server's `sys.path`, with a pickled list of (function, argument). `CANCEL` asks the calls under way
-to stop. Each request gets one reply:
+It imports the modules that its arguments name, and then sends its process id. A request is two parcels: the server's
+`sys.path` with the most bytes that the reply may have, and a list of (function, argument). `CANCEL` asks the calls
+under way to stop. Each request gets one reply:
 
     ("results", list)                the result of each call
     ("refused", message)             a call raised an `InputError`
+    ("unavailable", message)         the same, for an `Unavailable`
     ("failed", (message, trace))     a call raised another error
     ("cancelled", None)
-    ("unreadable", None)             the calls cannot be unpickled here
+    ("cannot travel", message)       the calls cannot be unpickled here, or their results cannot be pickled
+    ("too large", bytes)
 
 The input ends when the server does, however that comes about, and then this process ends too.
 """
 
+import gc
 import os
-import pickle
 import signal
 import sys
 import threading
 import traceback
+from importlib import import_module
+from io import BufferedIOBase
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-import psutil
-
-from pfnviz.engine import cancel
-from pfnviz.errors import InputError
+from pfnviz.engine import cancel, memory
+from pfnviz.engine.parcels import Parcel
+from pfnviz.errors import InputError, Unavailable
 
 CANCEL = "cancel"
-_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)  # Windows has classes, and the others a niceness
 
-_Request = tuple[list[str], bytes, threading.Event]
+
+class _Request(NamedTuple):
+    path: list[str]
+    most_bytes: int
+    calls: Parcel
+    cancelled: threading.Event
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
-    _give_way_to_pages()
     # The messages get descriptors of their own, so that a predictor that prints or reads cannot disturb them.
     incoming = os.fdopen(os.dup(0), "rb")
     outgoing = os.fdopen(os.dup(1), "wb")
@@ -43,45 +50,61 @@ def main() -> None:
 
     requests: SimpleQueue[_Request] = SimpleQueue()
     threading.Thread(target=_listen, args=[incoming, requests], daemon=True).start()
+    for module in sys.argv[1:]:
+        import_module(module)
+    gc.freeze()  # so that a collection is quick
+    Parcel.of(("ready", os.getpid())).write(outgoing)
     while True:
-        outgoing.write(pickle.dumps(_reply(*requests.get())))
-        outgoing.flush()
+        if _answer(requests.get(), outgoing) > memory.LARGE_BYTES:
+            gc.collect()  # what is left in cycles would count against the next visitor's limit
 
 
-def _give_way_to_pages() -> None:
-    process = psutil.Process()
-    if psutil.WINDOWS or process.nice() < _LOW_PRIORITY:
-        process.nice(_LOW_PRIORITY)
-
-
-def _listen(incoming: IO[bytes], requests: SimpleQueue[_Request]) -> None:
+def _listen(incoming: BufferedIOBase, requests: SimpleQueue[_Request]) -> None:
     cancelled = threading.Event()
     try:
         while True:
-            message = pickle.load(incoming)
+            message = Parcel.read(incoming).open()
             if message == CANCEL:
                 cancelled.set()
             else:
                 cancelled = threading.Event()
-                path, pickled = message
-                requests.put((path, pickled, cancelled))
+                path, most_bytes = message
+                requests.put(_Request(path, most_bytes, Parcel.read(incoming), cancelled))
     finally:
         os._exit(0)
 
 
-def _reply(path: list[str], pickled: bytes, cancelled: threading.Event) -> tuple[str, Any]:
-    sys.path[:] = path
-    cancel.FLAG.set(cancelled)
+def _answer(request: _Request, outgoing: IO[bytes]) -> int:
+    """Send the reply, and return the bytes that came and went."""
+    outcome = _outcome(request)
     try:
-        calls = pickle.loads(pickled)
-    except Exception:  # it runs the code of whatever is in the calls
-        return "unreadable", None
+        reply = Parcel.of(outcome)
+    except Exception as error:  # an object refuses to be pickled with whatever error it likes
+        reply = Parcel.of(("cannot travel", repr(error)))
+    size = reply.size
+    if size > request.most_bytes:
+        reply = Parcel.of(("too large", size))
+    reply.write(outgoing)
+    return request.calls.size + size
+
+
+def _outcome(request: _Request) -> tuple[str, Any]:
+    sys.path[:] = request.path
+    cancel.FLAG.set(request.cancelled)
+    try:
+        calls = request.calls.open()
+    except Exception as error:  # it runs the code of whatever is in the calls
+        return "cannot travel", repr(error)
     try:
         return "results", [function(argument) for function, argument in calls]
     except cancel.Cancelled:
         return "cancelled", None
+    except Unavailable as error:
+        return "unavailable", str(error)
     except InputError as error:
         return "refused", str(error)
+    except MemoryError:
+        return "refused", str(memory.OutOfMemory("This needs more memory than the server has."))
     except Exception as error:
         return "failed", (str(error), traceback.format_exc())
 

@@ -12,6 +12,7 @@ from typing import ClassVar
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
+from pfnviz.engine import cancel
 from pfnviz.engine.seeds import child_seed, stream
 from pfnviz.errors import InputError
 from pfnviz.predictors.calls import Calls, pooled
@@ -68,6 +69,7 @@ class Context:
         streams = [stream(seed, purpose) for seed in self.seeds]
         datasets = np.arange(len(sorted_rows))[:, None]
         while True:
+            cancel.check()
             order = np.stack([rng.permutation(rows) for rng, rows in zip(streams, sorted_rows, strict=True)])
             yield replace(self, x=self.x[datasets, order], y=self.y[datasets, order])
 

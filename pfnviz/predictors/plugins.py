@@ -81,6 +81,10 @@ class Plugin(Predictor):
             raise InputError(f"There is no plugin named {self.name!r}. This installation has: {listed}.")
         return _predictor(sources[self.name])
 
+    def reduce_for_worker(self) -> tuple[type["Plugin"], tuple[str]]:
+        """A server's worker imports the object itself, so it may hold what cannot be pickled, such as a connection."""
+        return Plugin, (self.name,)
+
     @property
     def identity(self) -> Predictor:
         return self.model

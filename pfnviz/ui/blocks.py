@@ -9,10 +9,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pfnviz.figures import figures_of, theme
+from pfnviz.engine.remote import Remote
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Study, StudyResult
-from pfnviz.ui import address, export_menu, lesson, live
+from pfnviz.ui import address, export_menu, lesson, live, summaries
 from pfnviz.ui.explorable import dragging
 from pfnviz.ui.explorable.drawing import Drawing
 
@@ -106,13 +106,9 @@ def _drawing(result: StudyResult, name: str, height: int | None, options: dict[s
     key = (name, height, address.presenting(), *options.items())
     if key in result.memo:
         return result.memo[key]
-    with _ONE_AT_A_TIME if live.status() != "stored" else nullcontext():
-        make_figure = figures_of(result.study)[name]
-        figure = make_figure(result, **options)
-        if height:
-            figure.update_layout(height=height)
-        if address.presenting():
-            theme.enlarged(figure)
+    is_made_here = not isinstance(result, Remote)
+    with _ONE_AT_A_TIME if is_made_here and live.status() != "stored" else nullcontext():
+        figure = summaries.figure(result, name, options, height=height, enlarged=address.presenting())
         result.memo[key] = Drawing(figure, result.study)
     return result.memo[key]
 

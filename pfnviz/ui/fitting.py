@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from pfnviz.engine.run import Run
+from pfnviz.engine.sizes import stored_counts
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
 from pfnviz.studies.averaging.base import FEWEST_DATASETS
@@ -53,8 +53,11 @@ def in_words(changes: Changes) -> str:
 
 
 def _cost(study: Study) -> Cost:
-    run = Run(study.plan(), Store.from_environment())
-    return Cost(run.seconds_left, max((work.task.seconds(1) for work in run.unfinished), default=0))
+    plan = study.plan()
+    stored = stored_counts(plan, Store.from_environment())
+    whole = sum(work.seconds(stored[label]) for label, work in plan.items())
+    steps = [work.task.seconds(1) for label, work in plan.items() if stored[label] < work.count]
+    return Cost(whole, max(steps, default=0))
 
 
 def _next_change(study: Study, free: Collection[str], *, is_step_too_long: bool) -> Changes | None:

@@ -9,15 +9,20 @@ from uuid import uuid4
 
 import streamlit as st
 
+from pfnviz.engine import cancel, memory, pool
 from pfnviz.engine.job import Job
 from pfnviz.engine.jobs import Jobs, TooMuchWork
+from pfnviz.engine.parcels import Parcel
 from pfnviz.engine.run import Run
+from pfnviz.engine.sizes import stored_counts
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
 from pfnviz.studies.base import MIN_DATASETS, Study, StudyResult
 from pfnviz.studies.settings import Repeated
+from pfnviz.tables.problem import Problem
+from pfnviz.tables.reading import Table
 from pfnviz.ui import address, controls, fitting, snippets, summaries
 from pfnviz.ui.text import literal
 
@@ -48,7 +53,7 @@ class _HeldJob:
     job: Job
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _KeptStudy:
     """A study, with the arguments that it was built from."""
 
@@ -65,6 +70,7 @@ class _Visitor:
     most_slots: int = 0  # the most that any run has shown
     status: str = ""
     shown: list[tuple[Study, Run]] = field(default_factory=list)  # by this run of the page
+    views: dict[_Place, "_View"] = field(default_factory=dict)  # of this run of the page
     stoppable: dict[_Place, _HeldJob] = field(default_factory=dict)  # those with a Stop button on this page
     stopped: dict[_Place, _HeldJob] = field(default_factory=dict)
     unstored: dict[_Place, _HeldJob] = field(default_factory=dict)  # what the store cannot give back
@@ -78,7 +84,7 @@ class _Visitor:
         place = _Place(address.page(), self.slots)
         self.slots += 1
         self.most_slots = max(self.most_slots, self.slots)
-        for held in (self.stopped, self.unstored):
+        for held in (self.stoppable, self.stopped, self.unstored):
             if place in held and held[place].study != study:
                 del held[place]
         return place
@@ -111,6 +117,11 @@ class _Visitor:
     def resume(self, place: _Place) -> None:
         self.stopped.pop(place, None)
 
+    def leave(self, first_slot: int = 0) -> None:
+        """Stop watching the jobs from that slot on."""
+        for slot in range(first_slot, self.most_slots):
+            jobs().release(self.watcher(slot))
+
 
 @st.cache_resource(show_spinner=False)
 def jobs() -> Jobs:
@@ -124,22 +135,51 @@ def _visitor() -> _Visitor:
     return st.session_state["visitor"]
 
 
+@st.cache_resource(scope="session", on_release=lambda leave: leave(), show_spinner=False)
+def when_the_tab_closes(name: str, _leave: Callable[[], None]) -> Callable[[], None]:
+    """Have Streamlit call `_leave` when the visitor's connection ends. Only the first with that `name` counts."""
+    return _leave
+
+
+def attend() -> None:
+    """Tie what this run of the page waits for to its visitor, so that it is stopped once they have moved on."""
+    cancel.WHILE_WAITING.set(_keep_watching)
+
+
+def _keep_watching() -> None:
+    visitor = _visitor()  # Streamlit ends a run that is no longer wanted as soon as it reads the session's state
+    for slot in range(visitor.most_slots):
+        jobs().keep(visitor.watcher(slot))
+
+
 def affordable(study: Repeated) -> int:
     """Return how many data sets to show by default: as many as the limit allows, or more if they are stored."""
-    run = Run(study.plan(), Store.from_environment())
-    seconds_each = sum(work.task.seconds(1) for work in run.plan.values())
+    plan = study.plan()
+    seconds_each = sum(work.task.seconds(1) for work in plan.values())
     candidates = [*(step for step in _DATASET_STEPS if step < study.datasets), study.datasets]
     within_limit = [datasets for datasets in candidates if datasets * seconds_each < LIMIT_SECONDS]
-    stored = min(map(run.available, run.plan))
+    stored = min(stored_counts(plan, Store.from_environment()).values())
     return max(MIN_DATASETS, stored, *within_limit)
 
 
 def kept(build: Callable[..., Study], **settings: Any) -> Any:
-    """Return `build(**settings)`. It is the very same study as in the last run, if the settings are unchanged."""
+    """Return `build(**settings)`. It is the very same study as in the last run, if the settings are unchanged.
+
+    If they hold a table, a worker builds the study.
+    """
     studies = _visitor().kept
-    if build not in studies or studies[build].settings != settings:
-        studies[build] = _KeptStudy(settings, build(**settings))
-    return studies[build].study
+    if build in studies and studies[build].settings == settings:
+        return studies[build].study
+    studies.pop(build, None)  # which makes room
+    if any(isinstance(value, Table | Problem) for value in settings.values()):
+        with st.spinner("Preparing the table"):
+            study = pool.shared.ask(partial(build, **settings), size=Parcel.of(settings).size)
+        made = _KeptStudy(settings, study)
+        memory.hold(made, Parcel.of(study).size)
+    else:
+        made = _KeptStudy(settings, build(**settings))
+    studies[build] = made
+    return made.study
 
 
 def status() -> str:
@@ -156,16 +196,18 @@ def shown() -> list[tuple[Study, Run]]:
 def watching() -> Iterator[None]:
     """Surround a page's run. Afterwards the visitor watches only the jobs that this run showed."""
     visitor = _visitor()
+    attend()
+    when_the_tab_closes(visitor.name, visitor.leave)
     visitor.slots = 0
     visitor.shown = []
+    visitor.views = {}
     visitor.stoppable = {place: held for place, held in visitor.stoppable.items() if place.page == address.page()}
     visitor.shrunk = visitor.shrinking
     visitor.shrinking = False
     try:
         yield
     finally:
-        for slot in range(visitor.slots, visitor.most_slots):
-            jobs().release(visitor.watcher(slot))
+        visitor.leave(first_slot=visitor.slots)
 
 
 def attributions(plan: Plan) -> set[str]:
@@ -201,10 +243,14 @@ def show(study: Study, draw: Callable[[Any], None], *, height: int = 380, keep_l
     stopped = place in visitor.stopped
     running = not stopped and not job.ended.wait(_PATIENCE_SECONDS)
     view = _View(visitor, place, study, plan, job, draw, height, keep_last, stopped=stopped, running=running)
+    visitor.views[place] = view
 
+    # Streamlit keeps this function during the next run too. It must not hold the job, whose memory that run may need.
     @st.fragment(run_every=_redraw_seconds(job) if running else None)
     def redraw() -> None:
-        view.show()
+        attend()
+        if place in visitor.views:
+            visitor.views[place].show()
 
     redraw()
 
@@ -243,14 +289,26 @@ class _View:
                 st.rerun()
             self.visitor.stoppable[self.place] = _HeldJob(self.study, job)
         if job.error:
-            st.error(literal(f"The computation stopped: {job.error}"))
+            self._show_failure(job)
             return
         self.visitor.status = _status_of(job.run)
         progress_place = st.empty()  # it is always there, so that the figures below are not mounted anew
         if self.stopped or self.running:
             with progress_place:
                 self._show_progress(job)
-        self._show_result(job)
+        try:
+            self._show_result(job)
+        except InputError as error:  # going on is pointless, or the result is too much for a worker
+            st.error(literal(str(error)))
+            if self.running:
+                self.visitor.stop(self.place)
+
+    def _show_failure(self, job: Job) -> None:
+        """The visitor lets go of the failed job, so the next run of the page goes on from what is stored."""
+        jobs().release(self.visitor.watcher(self.place.slot))
+        st.error(literal(f"The computation stopped: {job.error}"))
+        if st.button("Try again", key=f"Try again/{self.place.slot}"):
+            st.rerun()
 
     def _show_progress(self, job: Job) -> None:
         """Streamlit keeps a button's callback until the tab is closed, so the callbacks here must hold no job."""
@@ -262,13 +320,7 @@ class _View:
                 st.button("Stop", key=f"Stop/{self.place.slot}", on_click=partial(self.visitor.stop, self.place))
 
     def _show_result(self, job: Job) -> None:
-        try:
-            result = summaries.so_far(self.study, job, will_redraw=self.running)
-        except InputError as error:  # what has come in shows that going on is pointless
-            st.error(literal(str(error)))
-            if self.running:
-                self.visitor.stop(self.place)
-            return
+        result = summaries.so_far(self.study, job, will_redraw=self.running)
         if self.keep_last:
             result = self._this_or_last(result)
         if result:

@@ -53,7 +53,8 @@ def show(folder: Path, above: Callable[[list[tuple[Study, Run]]], None]) -> None
         with above_page:
             above(live.shown())
         address.report_unknown()
-    lesson.numbers()
+    with explaining():
+        lesson.numbers()
     if address.page() != GLOSSARY.address:
         tour.show(address.page())
     has_sidebar = address.page() not in (HOME.address, GLOSSARY.address)

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from pfnviz.engine import memory, pool
+from pfnviz.engine.parcels import Parcel
 from pfnviz.tables import examples, limits, splits
 from pfnviz.tables.cells import MISSING
 from pfnviz.tables.delimited import DELIMITERS
 from pfnviz.tables.problem import MAX_CLASSES
-from pfnviz.tables.reading import Table, read_table
-from pfnviz.ui import address, controls
+from pfnviz.tables.reading import Table
+from pfnviz.ui import address, controls, table_work
 from pfnviz.ui.text import bullets, literal, paragraph
 
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman", "shift-jis")
@@ -28,7 +32,7 @@ _PREVIEW_COLUMNS = 50
 _ROWS_TO_GUESS_FROM = 1000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Upload:
     """A table, with the file and the overrides that it was read from."""
 
@@ -133,14 +137,18 @@ def _first_notes(notes: list[str]) -> list[str]:
 
 
 def _read(file: UploadedFile, overrides: dict[str, Any]) -> Table:
-    """Return the file's table. It is read again only when the file or an override changes."""
+    """Return the file's table. A worker reads it, and does so again only when the file or an override changes."""
     upload: _Upload | None = st.session_state.get("upload")
-    if upload is None or upload.file_id != file.file_id or upload.overrides != overrides:
-        file.seek(0)
-        with st.spinner("Reading the file"):
-            upload = _Upload(file.file_id, overrides, read_table(file, **overrides))
-            st.session_state["upload"] = upload
-    return upload.table
+    if upload and upload.file_id == file.file_id and upload.overrides == overrides:
+        return upload.table
+    upload = st.session_state["upload"] = None  # which makes room
+    content = np.frombuffer(file.getvalue(), np.uint8)
+    with st.spinner("Reading the file"):
+        table = pool.shared.ask(partial(table_work.read, content, file.name, overrides), size=file.size)
+    upload = _Upload(file.file_id, overrides, table)
+    memory.hold(upload, Parcel.of(table).size)
+    st.session_state["upload"] = upload
+    return table
 
 
 def _overrides(file_id: str) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import logging
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib import import_module
 
 import streamlit as st
@@ -19,7 +20,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 from websockets.typing import Subprotocol
 
-from pfnviz.engine import cores, pool
+from pfnviz.engine import cores, memory, pool
 from pfnviz.errors import InputError
 from pfnviz.predictors import tabpfn, tabpfn_speed
 from pfnviz.studies import STUDIES
@@ -28,6 +29,7 @@ from pfnviz.ui.sitemap import ENTRIES, HOME
 # The address to connect to, by the address that the server listens on.
 _LOOPBACK = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 _LISTENING_SECONDS = 1  # the server listens only once `lifespan` has yielded
+_START_SECONDS = 30  # the longest wait for a worker, whose thread goes on if visitors have come meanwhile
 
 
 def browser(host: str, port: int, path: str = "") -> connect:
@@ -71,17 +73,23 @@ def time_tabpfn() -> None:
     """Measure each TabPFN that has weights here. Pages then choose sizes for it that fit."""
     for predictor in tabpfn_speed.available():
         try:
-            tabpfn.MEASURED_SPEEDS[predictor] = pool.shared.call(tabpfn_speed.measure, predictor)
+            tabpfn.MEASURED_SPEEDS[predictor] = pool.shared.ask(partial(tabpfn_speed.measure, predictor))
         except (InputError, RuntimeError) as error:
             logging.getLogger(__name__).warning("%s cannot be run: %s", predictor.title, error)
 
 
+def _wait_for_workers() -> None:
+    """Start the workers that no page has needed yet."""
+    for workers in (pool.quick, pool.shared):
+        for thread in workers.start():
+            thread.join(_START_SECONDS)
+
+
 async def _warm_up() -> None:
     await asyncio.sleep(_LISTENING_SECONDS)
-    modules = ["torch", *(entry.partition(":")[0] for entry in STUDIES.entries.values())]
     try:
         broken = await _visit_every_page()
-        await asyncio.to_thread(pool.shared.preload, modules)
+        await asyncio.to_thread(_wait_for_workers)
         await asyncio.to_thread(time_tabpfn)
     except (OSError, WebSocketException, InputError) as error:
         logging.getLogger(__name__).warning("Each page will be slow on its first visit: %s", error)
@@ -96,7 +104,9 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     """Surround the server's life. Give it its worker processes, and start the visits in the background."""
     cores.limit_threads(1)  # the other cores are the workers'
     import_module("torch")  # now, as SciPy and scikit-learn fail in every other thread while it is half imported
-    with pool.of_processes(cores.server_workers()):
+    memory.worker_limit()  # a bad value stops the start
+    modules = ["torch", *(entry.partition(":")[0] for entry in STUDIES.entries.values())]
+    with pool.of_processes(cores.server_workers(), modules):
         warming = asyncio.create_task(_warm_up())
         yield
         warming.cancel()

@@ -132,6 +132,20 @@ def test_a_sequential_job_stays_with_its_worker_until_a_long_call_takes_that():
     assert [server.start(0), server.start(1)] == ["long", "training"]
 
 
+def test_the_latest_of_the_calls_that_have_every_worker_gives_way_once_another_waits():
+    server = Server(2)
+    for worker, name in enumerate("ab"):
+        server.add(name, [0.1, 0.1])
+        server.start(worker)
+        server.now += 1
+    server.add("new", [0.1])
+    assert not server.schedule.must_give_way(1)
+    server.now += 10
+    assert [server.schedule.must_give_way(worker) for worker in (0, 1)] == [False, True]
+    server.schedule.remove(server.lines["new"])
+    assert not server.schedule.must_give_way(1)
+
+
 def test_tiny_calls_travel_together():
     server = Server(2)
     server.add("tiny", [0.03] * 5)

@@ -1,25 +1,42 @@
 """Real worker processes."""
 
 import os
+import pickle
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
 from pfnviz import InputError
-from pfnviz.engine import cancel, cores, pool, workers
+from pfnviz.engine import cancel, cores, memory, pool, workers
 from pfnviz.engine.jobs import Jobs
+from pfnviz.engine.parcels import Parcel
 from pfnviz.engine.run import Run
 from pfnviz.engine.schedule import Call
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Work
 from pfnviz.engine.workers import ProcessWorker
+from pfnviz.predictors import plugins
 from tests.engine.tasks import CALLS, Squares, until
+
+LOCKED_PLUGIN = """
+import threading
+from pfnviz.predictors.constant import Constant
+
+class Locked(Constant):
+    def __init__(self):
+        vars(self)["lock"] = threading.Lock()
+
+model = Locked()
+"""
 
 
 @pytest.fixture
@@ -88,13 +105,98 @@ def test_a_cancelled_call_stops_and_one_that_will_not_is_killed(worker, monkeypa
     assert (process_id(worker) == before) == listens
 
 
-def test_a_call_that_cannot_travel_is_made_at_home(worker):
+def test_what_cannot_travel_is_refused_and_never_computed_at_home(worker):
     class Unreadable:
         def __reduce__(self):
             return int, ("not a number",)
 
-    for argument in (threading.Lock(), Unreadable()):
-        assert ask(worker, lambda _: os.getpid(), argument) == os.getpid()
+    before = process_id(worker)
+    for make in (threading.Lock, Unreadable):
+        with pytest.raises(InputError, match="cannot be sent"):
+            ask(worker, id, make())
+        with pytest.raises(InputError, match="cannot be sent"):
+            ask(worker, lambda make: make(), lambda make=make: make())
+    assert process_id(worker) == before
+
+
+def test_a_plugin_that_cannot_be_pickled_is_imported_by_the_worker(worker, tmp_path, monkeypatch):
+    (tmp_path / "lab_with_a_lock.py").write_text(LOCKED_PLUGIN)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv(plugins.VARIABLE, "locked=lab_with_a_lock:model")
+    assert ask(worker, lambda plugin: plugin.model.lock.locked(), plugins.Plugin("locked")) is False
+
+
+def test_large_arrays_arrive_whole_and_can_be_written_to(worker):
+    values = np.random.default_rng(0).random((300, 400))
+    sent = {"rows": values, "columns": values.T, "strided": values[::2, ::3], "small": values[0]}
+    for name, received in ask(worker, dict, sent).items():
+        np.testing.assert_array_equal(received, sent[name])
+        assert received.flags.writeable
+
+
+def test_a_worker_that_dies_halfway_through_its_reply_is_replaced(worker):
+    def die_while_replying(_):
+        def write_half(parcel, pipe):
+            pipe.write(pickle.dumps([1000]) + bytes(500))
+            pipe.flush()
+            os._exit(1)
+
+        sys.modules[Parcel.__module__].Parcel.write = write_half
+
+    with pytest.raises(InputError, match="worker process died"):
+        ask(worker, die_while_replying)
+    assert ask(worker, abs, -2) == 2
+
+
+def test_a_worker_that_outgrows_its_memory_is_replaced(worker, monkeypatch):
+    def fill(_):
+        held = np.ones(25_000_000)
+        time.sleep(600)
+        return len(held)
+
+    at_rest = psutil.Process(process_id(worker)).memory_info().rss
+    monkeypatch.setattr(memory, "worker_limit", lambda: at_rest + 100_000_000)
+    with pytest.raises(memory.OutOfMemory, match="that one worker may use"):
+        ask(worker, fill)
+    assert ask(worker, time.sleep, 0.2) is None
+
+
+def test_a_reply_that_the_server_has_no_room_for_stays_in_the_worker(worker, monkeypatch):
+    monkeypatch.setattr(memory, "room", lambda: 1_000_000)
+    assert len(ask(worker, np.zeros, 100_000)) == 100_000
+    with pytest.raises(memory.OutOfMemory, match="at least 2 MB"):
+        ask(worker, np.zeros, 250_000)
+
+
+@pytest.mark.parametrize("step", [lambda: None, lambda: time.sleep(0.01)], ids=["computing", "sleeping"])
+def test_a_call_past_its_time_is_stopped_whatever_its_estimate(step):
+    def endless(step):
+        while True:
+            step()
+            cancel.check()
+
+    with closing(ProcessWorker(seconds=0.1)) as worker, pytest.raises(workers.OutOfTime):
+        ask(worker, endless, step)
+
+
+def test_calls_that_outlast_their_estimates_leave_a_worker_for_others_and_still_finish(tmp_path, monkeypatch):
+    def wait_for_the_end(_):
+        (tmp_path / f"{os.getpid()}.started").touch()
+        while not (tmp_path / "end").exists():
+            time.sleep(0.01)
+            cancel.check()
+        return "finished"
+
+    monkeypatch.setattr("pfnviz.engine.schedule.GIVING_WAY_SECONDS", 0)
+    monkeypatch.setattr("pfnviz.engine.schedule._LONG_SECONDS", 0.2)
+    with pool.of_processes(2), ThreadPoolExecutor() as threads:
+        try:
+            long = [threads.submit(pool.shared.ask, partial(wait_for_the_end, None)) for _ in range(2)]
+            until(lambda: len(list(tmp_path.glob("*.started"))) == 2)
+            assert threads.submit(pool.shared.ask, int).result(120) == 0
+        finally:
+            (tmp_path / "end").touch()
+        assert [each.result(120) for each in long] == ["finished"] * 2
 
 
 def test_a_job_is_computed_and_saved_in_several_processes_in_order(tmp_path):

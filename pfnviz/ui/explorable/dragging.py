@@ -19,12 +19,14 @@ from typing import Any
 
 import streamlit as st
 
+from pfnviz.engine import memory, quick
 from pfnviz.engine.run import Run
+from pfnviz.engine.sizes import stored_bytes
 from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError
 from pfnviz.studies.base import Study, StudyResult
-from pfnviz.ui import address
+from pfnviz.ui import address, summaries
 from pfnviz.ui.explorable.mount import Gesture
 
 Edit = Callable[[Any, Gesture], dict[str, Any]]  # from a result and a gesture to the settings that change
@@ -53,27 +55,37 @@ class _Drag:
     @cached_property
     def sketch(self) -> StudyResult | None:
         """A result whose study is too long to follow may offer `sketch(study, compute)`, which redoes its picture."""
-        if hasattr(self.result, "sketch"):
-            return self.result.sketch(self.study, _compute_if_quick)
+        result = summaries.at_hand(self.result)
+        if result is None:
+            return None
+        if hasattr(result, "sketch"):
+            return result.sketch(self.study, _compute_if_quick)
         done = _compute_if_quick(self.study.plan())
         return self.study.summarize(done) if done else None
 
 
 def _compute_if_quick(plan: Plan) -> Done | None:
-    """Return the plan's results, or None if what the store lacks would take long. Nothing is stored."""
-    run = Run(plan, Store.from_environment())
+    """Return the plan's results, or None if they are large or what the store lacks takes long. Nothing is stored."""
+    store = Store.from_environment()
+    if stored_bytes(plan, store) > memory.LARGE_BYTES:
+        return None
+    run = Run(plan, store)
     missing = {label: work for label, work in run.plan.items() if length(run.done[label]) < work.count}
     if sum(work.seconds() for work in missing.values()) > _SKETCH_SECONDS:
         return None
     if any(work.needs for work in missing.values()):
         return None
-    return run.done | {label: work.task(range(work.count)) for label, work in missing.items()}
+    try:
+        done = quick.compute(missing)
+    except InputError:  # the run after the release says what is wrong, if anything is
+        return None
+    return run.done | done
 
 
 def under_way(result: StudyResult, *, outdated: bool) -> bool:
     """Tell whether a handle has moved on from `result`. If that result is not `outdated`, it has caught up."""
     drag = st.session_state.get(_DRAG)
-    if drag is None or type(drag.result) is not type(result):
+    if drag is None or type(drag.study) is not type(result.study):
         return False
     if drag.released and not outdated:
         del st.session_state[_DRAG]

@@ -1,17 +1,22 @@
-"""The playground's work. Quick tasks run at once, slow ones in the background, and none is written to the store."""
+"""The playground's work. The page waits for quick tasks, slow ones run in the background, and none is stored.
 
-import threading
+All of it is done by workers. An estimate only decides what is tried in a quick worker, which stops it after a second.
+"""
+
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
 import streamlit as st
 
 from pfnviz.arrays import Arrays
+from pfnviz.engine import pool, quick
 from pfnviz.engine.jobs import Jobs
 from pfnviz.engine.keys import temporary_key
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan, Work
+from pfnviz.engine.workers import OutOfTime
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor, Wrapper
 from pfnviz.predictors.plugins import Plugin
@@ -21,9 +26,26 @@ _DRAGGING_SECONDS = 0.1  # of estimated work; a task that needs more waits for t
 _AT_ONCE_SECONDS = 0.25  # a task that needs more runs in the background
 _PATIENCE_SECONDS = 0.05  # for each background task, before the board is drawn without it
 _KEPT_TASKS = 256  # in memory, for all visitors together
-_DRAGS_AT_ONCE = 2  # more threads would only fight over Python's global lock, and hold up every page
-_TURNS = threading.Semaphore(_DRAGS_AT_ONCE)
+_CROWD = 2  # drags for each quick worker
 _drags: set[object] = set()  # one for each drag that is being computed, or waits for its turn
+
+
+@dataclass
+class _Painter:
+    """What one browser tab has found out and started."""
+
+    name: str = field(default_factory=lambda: uuid4().hex)
+    slots: int = 0  # the most tasks that a plan has had
+    slow: list[Predictor] = field(default_factory=list)  # those that took too long on this board, whatever the estimate
+
+    def leave(self, first_slot: int = 0) -> None:
+        """Stop watching the jobs from that slot on."""
+        for slot in range(first_slot, self.slots):
+            jobs().release((self.name, slot))
+
+    def is_quick(self, work: Work, seconds: float) -> bool:
+        predictor = _predictor(work)
+        return work.seconds() < seconds and predictor not in self.slow and not _holds_plugin(predictor)
 
 
 @dataclass
@@ -37,39 +59,55 @@ class Progress:
 
 def while_dragging(plan: Plan) -> Progress:
     """Compute the tasks that can keep up with a drag, and leave the others out."""
-    progress = Progress()
+    live.attend()
+    painter = _painter()
+    quick_plan = {label: work for label, work in plan.items() if painter.is_quick(work, _DRAGGING_SECONDS)}
     drag = object()
     _drags.add(drag)
     try:
-        with _TURNS:
-            for label, work in plan.items():
-                if _is_quick(work, _DRAGGING_SECONDS):
-                    _compute_at_once(progress, label, work)
+        return Progress(done=quick.compute(quick_plan))
+    except pool.Busy:
+        return Progress()
+    except InputError:  # the run after the drag tells which task is too slow, or what is wrong with it
+        painter.slow += map(_predictor, quick_plan.values())
+        return Progress()
     finally:
         _drags.discard(drag)
-    return progress
 
 
 def is_crowded() -> bool:
     """Tell whether a drag that came now would have to wait for others."""
-    return len(_drags) >= _DRAGS_AT_ONCE
+    return len(_drags) >= _CROWD * len(pool.quick.workers)
 
 
 def at_rest(plan: Plan) -> Progress:
     """Compute the quick tasks, and start the slow ones or look how far they are."""
     progress = Progress()
-    visitor = st.session_state.setdefault("playground/visitor", uuid4().hex)
+    painter = _painter()
+    live.when_the_tab_closes(painter.name, painter.leave)
+    painter.slots = max(painter.slots, len(plan))
+    painter.slow = []
+    with suppress(pool.Busy):  # the rest then runs in the background
+        for label, work in plan.items():
+            if painter.is_quick(work, _AT_ONCE_SECONDS):
+                _compute_at_once(progress, label, work, painter)
     for slot, (label, work) in enumerate(plan.items()):
-        if _is_quick(work, _AT_ONCE_SECONDS):
-            jobs().release((visitor, slot))
-            _compute_at_once(progress, label, work)
+        if label in progress.done or label in progress.failed:
+            jobs().release((painter.name, slot))
         else:
-            _watch(progress, label, work, watcher=(visitor, slot))
+            _watch(progress, label, work, watcher=(painter.name, slot))
+    painter.leave(first_slot=len(plan))
+    if progress.failed and not progress.running:
+        painter.leave()  # so that the next run tries again
     return progress
 
 
-def _is_quick(work: Work, seconds: float) -> bool:
-    return work.seconds() < seconds and not _holds_plugin(vars(work.task)["predictor"])
+def _painter() -> _Painter:
+    return st.session_state.setdefault("playground/painter", _Painter())
+
+
+def _predictor(work: Work) -> Predictor:
+    return vars(work.task)["predictor"]
 
 
 def _holds_plugin(predictor: Predictor) -> bool:
@@ -77,18 +115,33 @@ def _holds_plugin(predictor: Predictor) -> bool:
     return _holds_plugin(predictor.base) if isinstance(predictor, Wrapper) else isinstance(predictor, Plugin)
 
 
-def _compute_at_once(progress: Progress, label: object, work: Work) -> None:
+def _compute_at_once(progress: Progress, label: object, work: Work, painter: _Painter) -> None:
     try:
-        progress.done[label] = _arrays(temporary_key(work.task), work)
+        arrays = _arrays(temporary_key(work.task), work)
+    except pool.Busy:
+        raise
     except InputError as error:
         progress.failed[label] = str(error)
+        return
+    if arrays is None:
+        painter.slow.append(_predictor(work))
+    else:
+        progress.done[label] = arrays
 
 
 @st.cache_resource(max_entries=_KEPT_TASKS, show_spinner=False)
-def _arrays(key: str, _work: Work) -> Arrays:
-    """Return the work's arrays. Streamlit remembers them under `key`, and ignores a name with an underscore."""
+def _arrays(key: str, _work: Work) -> Arrays | None:
+    """Return the work's arrays, or None if it took too long.
+
+    Streamlit remembers either under `key`, and ignores a name with an underscore.
+    """
     stored = Run({key: _work}, Store.from_environment())
-    return stored.done[key] if stored.finished else _work.task(range(_work.count))
+    if stored.finished:
+        return stored.done[key]
+    try:
+        return quick.compute({key: _work})[key]
+    except OutOfTime:
+        return None
 
 
 @st.cache_resource(show_spinner=False)

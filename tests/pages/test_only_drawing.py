@@ -1,0 +1,105 @@
+"""With worker processes, pages leave a visitor's work to them. Whatever is patched here stays as it was in a worker."""
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+
+from pfnviz.engine import memory, pool
+from pfnviz.engine.work import Work
+from pfnviz.figures.data import figure_data
+from pfnviz.predictors.base import Context
+from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.tables.problem import Problem
+from pfnviz.ui import blocks, live, table_work
+from pfnviz.ui.explorable import dragging
+from pfnviz.ui.playground import computing
+from tests.engine.tasks import Squares, until
+from tests.pages.harness import complaints, figures, go, settle, stop_jobs, views, visit
+
+SMALL = {"predictor": "knn", "k": "", "truth": "sine(d=1)", "sizes": "10,20", "test_points": 10, "datasets": 20}
+ENDLESS = "symmetrized(symmetrized(constant,orders=10000),orders=1000)"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def processes():
+    with pool.of_processes(2, ["pfnviz.studies.playground.playground"]):
+        for thread in [*pool.shared.start(), *pool.quick.start()]:
+            thread.join()
+        yield
+
+
+def forbid(monkeypatch, owner, name):
+    monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail(f"The server's process ran {name}."))
+
+
+def test_a_large_result_gives_the_same_page_and_csv_without_any_arithmetic_here(monkeypatch):
+    tables = []
+    monkeypatch.setattr(blocks.export_menu, "show", lambda *parts, **_: tables.append(figure_data(parts[3])))
+    app = settle(visit("figure-1", **SMALL))
+    expected = figures(app), [text.value for text in app.markdown if "badge" not in text.value]
+    expected_tables = tables[-3:]
+    stop_jobs()
+
+    monkeypatch.setattr(memory, "LARGE_BYTES", 0)
+    forbid(monkeypatch, BiasVarianceResult, "__init__")
+    go(app, "figure-1", **SMALL)
+    assert not complaints(app)
+    assert (figures(app), [text.value for text in app.markdown if "badge" not in text.value]) == expected
+    for table, expected_table in zip(tables[-3:], expected_tables, strict=True):
+        pd.testing.assert_frame_equal(table, expected_table)
+
+
+def test_an_upload_is_read_prepared_and_summarized_elsewhere(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(60, 2))
+    content = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "label": x[:, 0] > 0}).to_csv(index=False).encode()
+    app = visit("your-table", network="knn", sizes="20")
+    forbid(monkeypatch, table_work, "read_table")
+    forbid(monkeypatch, Problem, "of")
+    forbid(monkeypatch, table_work.EvaluationResult, "__init__")
+    settle(app.file_uploader[0].set_value(("mine.csv", content, "text/csv")).run())
+    assert not app.error
+    assert not app.exception
+    assert len(figures(app)) == 3
+    assert any("60 rows" in caption.value for caption in app.caption)
+
+
+def test_the_playground_predicts_nothing_here_and_an_endless_link_goes_to_the_background(monkeypatch):
+    forbid(monkeypatch, Context, "__init__")
+    app = visit("playground", predictors="knn", n=8)
+    until(lambda: not views(app.run(), "board")["playground/board"]["working"])
+    assert views(app, "board")["playground/board"]["panels"][0]["map"]
+
+    board = views(go(app, "playground", n=0, predictors=ENDLESS), "board")["playground/board"]
+    assert board["working"]
+    app.session_state["playground/painter"].leave()
+    until(lambda: computing.jobs().idle)
+
+
+def test_a_sketch_is_computed_elsewhere_and_given_up_if_its_estimate_was_wrong(monkeypatch):
+    monkeypatch.setattr(Squares, "seconds", lambda *_: 0.0)
+    forbid(monkeypatch, Squares, "__call__")
+    assert dragging._compute_if_quick({"a": Work(Squares(), 3)})["a"]["value"].tolist() == [0, 1, 4]
+    endless = BiasVariance(predictors=ENDLESS, sizes=1, datasets=3).plan()
+    monkeypatch.setattr(Work, "seconds", lambda *_: 0.0)
+    assert dragging._compute_if_quick(endless) is None
+
+
+def test_a_tab_recovers_after_its_worker_has_died():
+    settings = SMALL | {"seed": 5}
+    app = visit("glossary")
+    stop_jobs()
+    until(lambda: not pool.shared._fed)
+    workers = [psutil.Process(worker._process._popen.pid) for worker in pool.shared.workers]
+    for worker in workers:
+        worker.suspend()
+    go(app, "figure-1", **settings)
+    until(lambda: pool.shared._schedule.turns)
+    for worker in workers:
+        worker.kill()
+    until(lambda: live.jobs().idle)
+    (message,) = complaints(app.run())
+    assert "worker process died" in message
+    settle(next(button for button in app.button if button.label == "Try again").click().run())
+    assert not complaints(app)
+    assert figures(app)
