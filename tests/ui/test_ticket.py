@@ -18,7 +18,8 @@ def accepts(server, cookie):
 
 def test_each_visitor_gets_another_ticket_and_a_restart_ends_them_all():
     server = Tickets(page)
-    first, second = new_ticket(server), new_ticket(server)
+    first = new_ticket(server)
+    second = new_ticket(server)
     assert first != second
     assert accepts(server, first)
     assert accepts(server, second)
