@@ -8,51 +8,20 @@ import multiprocessing
 import resource
 import tempfile
 import time
-import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import numpy as np
-import openpyxl
-from openpyxl.utils import get_column_letter
 from python_calamine import CalamineWorkbook
 
+from benchmarks.reading import as_xlsx, measurements
 from pfnviz.tables.reading import read_table
 
-NUMBER_COLUMNS = 8
-TOWNS = ("Berlin", "Paris", "Lisbon", "Oslo")
-SHEET = "xl/worksheets/sheet1.xml"
-
-
-def row_xml(number: int, values: Iterable[float | str]) -> str:
-    cells = []
-    for place, value in enumerate(values, start=1):
-        reference = f"{get_column_letter(place)}{number}"
-        if isinstance(value, str):
-            cells.append(f'<c r="{reference}" t="inlineStr"><is><t>{value}</t></is></c>')
-        else:
-            cells.append(f'<c r="{reference}"><v>{value}</v></c>')
-    return f'<row r="{number}">{"".join(cells)}</row>'
-
-
-def table_xml(rows: int) -> Iterator[str]:
-    """A header, and rows of eight numbers, a town and a label."""
-    yield row_xml(1, [*(f"x{place}" for place in range(NUMBER_COLUMNS)), "town", "label"])
-    numbers = np.random.default_rng(0).normal(size=(rows, NUMBER_COLUMNS)).round(4)
-    for index, row in enumerate(numbers):
-        yield row_xml(index + 2, [*row.tolist(), TOWNS[index % len(TOWNS)], index % 2])
+COLUMNS = 10
 
 
 def write_workbook(path: Path, rows: int) -> None:
-    """An empty workbook whose sheet is replaced, which is far quicker than to write it cell by cell."""
-    empty = path.with_suffix(".zip")
-    openpyxl.Workbook().save(empty)
-    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    sheet = f'<worksheet xmlns="{namespace}"><sheetData>{"".join(table_xml(rows))}</sheetData></worksheet>'
-    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as new:
-        for name in old.namelist():
-            new.writestr(name, sheet if name == SHEET else old.read(name))
+    path.write_bytes(as_xlsx(measurements(rows, COLUMNS)))
 
 
 def bare_read(path: Path) -> object:

@@ -4,12 +4,16 @@ Neither of the two libraries for ARFF will do. liac-arff refuses dates, ranges s
 between values. SciPy's reader refuses strings and sparse rows.
 """
 
+import io
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
+from pyarrow import compute
 
 from pfnviz.tables import dates, layout, limits
 from pfnviz.tables.cells import TEXT
@@ -18,6 +22,9 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _NOTHING = r"(?:^|(?<=,))(?=\s*,)|(?<=,)(?=\s*$)"  # between two commas
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}]+|{_NOTHING}")  # a comment is one token
 _NEEDS_TOKENS = re.compile(r"""[\s'"{%]""")
+_FILLED_LINE = re.compile(rb"(?m)^[^\S\n]*+([^\s%].*)\n?")  # neither blank nor a comment
+_BLOCKS = 64  # the rows become Python's strings in this many turns, as those take eight times a number's memory
+_FEWEST_BLOCK_CELLS = 50_000
 _ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 _NUMERIC = ("numeric", "real", "integer")
 _DATE_FIELDS = {  # Java's, and Python's for the same
@@ -43,12 +50,38 @@ class _Attribute:
         return "0" if self.kind in _NUMERIC else "?"
 
 
-def read(text: str, notes: list[str]) -> pd.DataFrame:
-    """The file's columns. Commas, tabs or spaces may stand between values, and rows may be sparse."""
+def read(content: bytes, notes: list[str]) -> Iterator[pd.Series]:
+    """The columns of a file in UTF-8. Commas, tabs or spaces may stand between values, and rows may be sparse."""
+    attributes, header_lines, body_start = _header(content)
+    width = len(attributes)
+    body = _FILLED_LINE.finditer(content, body_start)
+    rows = sum(1 for _ in islice(body, limits.LIMITS["rows"] + 1))
+    limits.check(rows=rows, columns=width)
+
+    omitted = [attribute.omitted for attribute in attributes]
+    block_rows = max(rows // _BLOCKS, _FEWEST_BLOCK_CELLS // max(width, 1), 1)
+    lines = _lines(content, body_start, header_lines)
+    chunks: list[list[pa.Array]] = [[] for _ in attributes]
+    characters = 0
+    while tokens := [token for number, line in islice(lines, block_rows) for token in _row(number, line, omitted)]:
+        characters += sum(map(len, tokens))
+        limits.check(bytes=characters)  # what a sparse row leaves out counts too
+        for place, column in enumerate(chunks):
+            column.append(pa.array(tokens[place::width], pa.string()))
+
+    columns = []
+    for attribute in attributes:
+        columns.append(_column(pa.chunked_array(chunks.pop(0), pa.string()), attribute, notes))
+    return layout.named(columns.__getitem__, range(width), [attribute.name for attribute in attributes], notes)
+
+
+def _header(content: bytes) -> tuple[list[_Attribute], int, int]:
+    """The attributes, and the numbers of lines and of bytes that come before the data."""
     attributes: list[_Attribute] = []
-    lines = enumerate(text.split("\n"), start=1)
-    for number, line in lines:
-        keyword, *rest = _tokens(line.strip()) or [""]
+    file = io.BytesIO(content)
+    number = 0
+    for number, line in enumerate(file, start=1):
+        keyword, *rest = _tokens(line.decode().strip()) or [""]
         if keyword.lower() == "@data":
             break
         if keyword.lower() == "@attribute":
@@ -56,13 +89,19 @@ def read(text: str, notes: list[str]) -> pd.DataFrame:
                 raise ValueError(f"the attribute on line {number:,} needs a name and a type.")
             name, kind, *details = rest
             attributes.append(_Attribute(_unquoted(name), kind.lower(), details))
+            limits.check(columns=len(attributes))
+    return attributes, number, file.tell()
 
-    body = [(number, line.strip()) for number, line in lines if line.strip()[:1] not in ("", "%")]
-    limits.check(rows=len(body), columns=len(attributes))
-    omitted = [attribute.omitted for attribute in attributes]
-    tokens = pd.DataFrame([_row(number, line, omitted) for number, line in body], columns=range(len(attributes)))
-    columns = {place: _column(tokens[place], attribute, notes) for place, attribute in enumerate(attributes)}
-    return layout.named(pd.DataFrame(columns), [attribute.name for attribute in attributes], notes)
+
+def _lines(content: bytes, start: int, lines_before: int) -> Iterator[tuple[int, str]]:
+    """From `start` on, each line that is neither blank nor a comment, after its number."""
+    number = lines_before + 1
+    for found in _FILLED_LINE.finditer(content, start):
+        number += content.count(b"\n", start, found.start())
+        start = found.start()
+        line = found[1].decode().strip()
+        if line[:1] not in ("", "%"):  # there is more white space than that of ASCII
+            yield number, line
 
 
 def _tokens(line: str) -> list[str]:
@@ -101,11 +140,13 @@ def _sparse_row(number: int, pairs: list[str], omitted: list[str]) -> list[str]:
     return tokens
 
 
-def _column(tokens: pd.Series, attribute: _Attribute, notes: list[str]) -> pd.Series:
-    present = tokens.mask(tokens.isin(("?", "")))
+def _column(tokens: pa.ChunkedArray, attribute: _Attribute, notes: list[str]) -> pd.Series:
+    present = compute.if_else(compute.is_in(tokens, pa.array(["?", ""])), None, tokens)
     if attribute.kind in _NUMERIC:
-        return _numbers(present.astype(TEXT).str.strip("'\""), attribute)
-    texts = present.map({token: _unquoted(token) for token in present.dropna().unique()}).astype(TEXT)
+        return _numbers(compute.utf8_trim(present, "'\""), attribute)
+    coded = present.combine_chunks().dictionary_encode()
+    distinct = pa.array([_unquoted(token) for token in coded.dictionary.to_pylist()], pa.string())
+    texts = pd.Series(distinct.take(coded.indices), dtype=TEXT)
     if attribute.kind == "date":
         return _dates(texts, attribute, notes)
     if attribute.kind == "{":
@@ -115,12 +156,14 @@ def _column(tokens: pd.Series, attribute: _Attribute, notes: list[str]) -> pd.Se
     return texts.astype("category")
 
 
-def _numbers(texts: pd.Series, attribute: _Attribute) -> pd.Series:
+def _numbers(texts: pa.ChunkedArray, attribute: _Attribute) -> pd.Series:
     """The texts as whole numbers if all are, since a float would round long ones, and else as floats."""
     with suppress(pa.ArrowInvalid):
-        return pa.array(texts).cast(pa.int64()).to_pandas(types_mapper=lambda _: pd.Int64Dtype())
-    try:
-        return texts.astype("Float64").astype(float)
+        return texts.cast(pa.int64()).to_pandas(types_mapper=lambda _: pd.Int64Dtype())
+    with suppress(pa.ArrowInvalid):
+        return texts.cast(pa.float64()).to_pandas()
+    try:  # Python reads more spellings, and names the one that it cannot
+        return pd.Series(texts, dtype=TEXT).astype("Float64").astype(float)
     except ValueError as error:
         raise ValueError(f"the attribute {attribute.name!r} must hold numbers. {error}") from error
 

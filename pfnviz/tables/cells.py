@@ -6,14 +6,15 @@ inferred. Categories are text that the file declares to be text. Any other type 
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
-from pfnviz.tables import choices, dates
+from pfnviz.tables import choices, dates, plain
 from pfnviz.tables.frames import with_plain_type
 from pfnviz.tables.numerals import DECIMAL_MARKS, Numerals, is_number
 
@@ -26,7 +27,7 @@ _MOST_CLASSES = 10  # with no more numbers than this beside it, "none" may be a 
 _ROWS_PER_CLASS = 3
 _LISTED_TEXTS = 10  # in one note
 _COMPARED_TEXTS = 1000  # the first distinct ones, among which near copies are sought
-_LARGEST_EXACT = 2**53  # a float holds every whole number up to this
+LARGEST_EXACT = 2**53  # a float holds every whole number up to this
 
 
 @dataclass(frozen=True)
@@ -39,35 +40,68 @@ class Dialect:
     not_missing: Collection[str]  # texts that are never missing
 
 
-def typed(frame: pd.DataFrame, dialect: Dialect, notes: list[str]) -> pd.DataFrame:
-    """`frame` with each column as numbers, booleans, dates, durations or text."""
-    inferred = {name: _Inferred(cells, dialect) for name, cells in frame.items() if cells.dtype == TEXT}
-    clear_marks = _needed_marks(column for column in inferred.values() if not column.like_lists)
-    for column in inferred.values():
-        column.settle_lists(clear_marks)
-    needed_marks = _needed_marks(column for column in inferred.values() if not column.holds_lists)
-    columns = {}
-    for name, cells in frame.items():
-        if name in inferred:
-            columns[name] = inferred[name].read(needed_marks, notes)
-        elif isinstance(cells.dtype, pd.CategoricalDtype):
-            columns[name] = _declared_text(cells, dialect, notes)
-        else:
-            columns[name] = _declared_values(cells, dialect, notes)
+@dataclass(eq=False)
+class _Column:
+    """A column while it is typed. It has its `values` at once, unless those depend on the file's other columns."""
+
+    name: str
+    values: "pd.Series | _Inferred"
+    notes: list[str]
+    marks: list[str] = field(default_factory=list)  # the decimal marks under which it is numbers
+    missing_texts: set[str] = field(default_factory=set)
+    is_inferred: bool = False
+
+
+def typed(cells: Iterable[pd.Series], dialect: Dialect, notes: list[str]) -> pd.DataFrame:
+    """A frame of the named columns, each as numbers, booleans, dates, durations or text.
+
+    They are typed one by one, so that no more than one is ever held in all its forms.
+    """
+    columns = [_typed_alone(column, dialect) for column in cells]
+    pa.default_memory_pool().release_unused()  # or the cells' memory stays with Arrow, where NumPy cannot use it
+
+    waiting = {column: column.values for column in columns if isinstance(column.values, _Inferred)}
+    like_lists = {column for column, inferred in waiting.items() if inferred.like_lists}
+    clear_marks = _needed_marks(column for column in columns if column not in like_lists)
+    for inferred in waiting.values():
+        inferred.settle_lists(clear_marks)
+    lists = {column for column, inferred in waiting.items() if inferred.holds_lists}
+    needed_marks = _needed_marks(column for column in columns if column not in lists)
+    for column, inferred in waiting.items():
+        column.values = inferred.read(needed_marks, column.notes)
+    notes += [note for column in columns for note in column.notes]
 
     marks = [DECIMAL_MARKS[mark] for mark in sorted({dialect.decimal} if dialect.decimal else needed_marks)]
     if marks:
         notes.append(f"Decimal mark: {' or '.join(marks)}{', by column' if len(marks) > 1 else ''}.")
-    missing_texts = {text for column in inferred.values() for text in column.missing_texts}
-    if missing_texts or (inferred and dialect.missing):
+    missing_texts = {text for column in columns for text in column.missing_texts}
+    if missing_texts or (dialect.missing and any(column.is_inferred for column in columns)):
         notes.append(f"Taken as missing, beside blanks: {_listed(missing_texts) or 'nothing'}.")
     if missing_texts:
-        names = [column.name for column in inferred.values() if column.missing_texts]
+        names = [column.name for column in columns if column.missing_texts]
         notes[-1] += f" Columns with these: {_listed(names)}."
-    return pd.DataFrame(columns)
+    return pd.DataFrame({column.name: column.values for column in columns})
 
 
-def _needed_marks(columns: Iterable["_Inferred"]) -> set[str]:
+def _typed_alone(cells: pd.Series, dialect: Dialect) -> _Column:
+    """The column, typed as far as that can be done without the others."""
+    name = str(cells.name)
+    notes: list[str] = []
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        return _Column(name, _declared_text(cells, dialect, notes), notes)
+    if cells.dtype != TEXT:
+        return _Column(name, _declared_values(cells, dialect, notes), notes)
+
+    usual_missing = set(MISSING) - set(dialect.not_missing)
+    numbers = None if dialect.missing else plain.read(cells, usual_missing, dialect.decimal, notes)
+    if numbers:
+        return _Column(name, numbers.values, notes, numbers.marks, numbers.missing_texts, is_inferred=True)
+    inferred = _Inferred(cells, dialect)
+    values = inferred if inferred.depends_on_others else inferred.read(set(), notes)
+    return _Column(name, values, notes, inferred.marks, inferred.missing_texts, is_inferred=True)
+
+
+def _needed_marks(columns: Iterable[_Column]) -> set[str]:
     """The decimal marks of those columns that are numbers under only one."""
     return {column.marks[0] for column in columns if len(column.marks) == 1}
 
@@ -79,8 +113,7 @@ def _declared_values(cells: pd.Series, dialect: Dialect, notes: list[str]) -> pd
     cells = with_plain_type(cells)
     if cells.dtype.kind == "b":
         return cells.astype("boolean")
-    is_missing = _named_as_missing(cells, dialect.missing) & cells.notna()
-    if is_missing.any():
+    if dialect.missing and (is_missing := _named_as_missing(cells, dialect.missing) & cells.notna()).any():
         notes.append(f"In column {cells.name!r}, {is_missing.sum():,} values were taken as missing.")
         cells = cells.convert_dtypes() if cells.dtype.kind in "iu" else cells  # a gap must not turn them into floats
         cells = cells.mask(is_missing)
@@ -88,7 +121,7 @@ def _declared_values(cells: pd.Series, dialect: Dialect, notes: list[str]) -> pd
         return cells.dt.as_unit("us")
     if cells.dtype.kind not in "iuf":
         return cells
-    is_too_long = cells.dtype.kind != "f" and cells.abs().max() > _LARGEST_EXACT
+    is_too_long = cells.dtype.kind != "f" and cells.abs().max() > LARGEST_EXACT
     return cells if is_too_long else cells.astype(float)
 
 
@@ -125,7 +158,8 @@ class _Texts:
     def __init__(self, cells: pd.Series, dialect: Dialect, usual_missing: Collection[str] = MISSING) -> None:
         self.name = str(cells.name)
         self.dialect = dialect
-        self.codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        self.codes = codes.astype(np.min_scalar_type(len(distinct)))
         self.distinct = _composed(pd.Series(distinct).astype(TEXT).fillna("").str.strip())
         is_missing = self.distinct.isin(usual_missing)
         if dialect.missing:  # if -999 is missing, then so is -999.0
@@ -133,7 +167,7 @@ class _Texts:
             is_missing |= self.distinct.str.fullmatch(rf"(?:{alternatives})(?:[.,]0*)?")
         self.present = self.distinct[~is_missing | self.distinct.isin(dialect.not_missing)]
 
-    @property
+    @cached_property
     def missing_texts(self) -> set[str]:
         return set(self.distinct.drop(self.present.index)) - {""}
 
@@ -171,6 +205,12 @@ class _Inferred(_Texts):
         may_be_lists = self.marks == [","] and not dialect.decimal
         self.like_lists = choices.likeness(self.numerals.texts) if may_be_lists else choices.Likeness.NONE
         self.holds_lists = False
+
+    @property
+    def depends_on_others(self) -> bool:
+        """Whether the file's other columns decide what a point or comma in this one means."""
+        reads_two_ways = len(self.marks) > 1 and self.numerals.plain.str.contains("[.,]").any()
+        return bool(self.like_lists or reads_two_ways)
 
     def settle_lists(self, other_marks: set[str]) -> None:
         """Decide whether texts such as 1,2 are ticked choices. The file's other numbers need `other_marks`."""

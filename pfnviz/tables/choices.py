@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import pandas as pd
 
-_ONE_OR_TWO = r"[1-9]?[0-9](?:,[1-9][0-9]?)?"
+ONE_OR_TWO = r"[1-9]?[0-9](?:,[1-9][0-9]?)?"
 _MOST_CHOICES = 30  # a larger code counts only in a rising pair, as 99 does in 1,99
 _MANY_PAIRS = 6
 
@@ -27,7 +27,7 @@ def likeness(texts: pd.Series) -> Likeness:
     The pairs of lists rise, and have one of two traits. A choice that comes second also comes first or alone. Or it
     ends in a zero that a decimal would have lost, as in 1,10 beside 3.
     """
-    if not (texts.str.fullmatch(_ONE_OR_TWO).all() and texts.str.contains(",").any()):
+    if not (texts.str.fullmatch(ONE_OR_TWO).all() and texts.str.contains(",").any()):
         return Likeness.NONE
     lists = [[int(choice) for choice in text.split(",")] for text in texts]
     pairs = [choices for choices in lists if len(choices) == 2]

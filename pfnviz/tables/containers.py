@@ -1,6 +1,7 @@
 """From a file to its bytes and its text: compression and encodings."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -25,7 +26,7 @@ _COMPRESSIONS: dict[bytes, ModuleType] = {  # by the pattern of a file's first b
     b"\xfd7zXZ": lzma,
 }
 _ZIP_START = b"PK\x03\x04"
-_XML_SHARE = 8  # a workbook's XML may be this many times the limit in bytes
+_CHECKED_AT_ONCE = 2**20  # characters
 # Among more encodings than these, chardet guesses wrong on short files.
 _USUAL_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "windows-1252")
 
@@ -69,7 +70,7 @@ def _unzipped(content: bytes) -> bytes:
     archive = zipfile.ZipFile(io.BytesIO(content))
     if any(name == "[Content_Types].xml" or name.startswith("xl/") for name in archive.namelist()):
         unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check(bytes=unpacked / _XML_SHARE)
+        limits.check(bytes=unpacked / limits.XML_SHARE)
         return content
     files = [item for item in archive.infolist() if not item.is_dir() and not item.filename.startswith("__MACOSX")]
     if len(files) == 1:
@@ -79,21 +80,35 @@ def _unzipped(content: bytes) -> bytes:
     raise InputError("A zip file must hold exactly one CSV, Parquet or ARFF file. Unpack it, or save it as CSV.")
 
 
-def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
-    """The text, with every line ending as a newline. If no `encoding` is given, it is found out."""
+def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
+    """The text in UTF-8, with every line ending as a newline. If no `encoding` is given, it is found out.
+
+    It stays bytes, as the parser needs them, and as one emoji makes a Python string take four times their memory.
+    """
     name = encoding or _detected_encoding(content)
     try:
-        text = content.decode(name)
+        if codecs.lookup(name).name in ("utf-8", "utf-8-sig"):
+            _check_utf8(content)
+        else:
+            content = content.decode(name).encode()
     except LookupError:
         raise InputError(f"There is no encoding named {name!r}. Try utf-8, utf-16 or windows-1252.") from None
     except UnicodeError:
         raise _not_text(name) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
+    if b"\0" in content:
+        line = content.count(b"\n", 0, content.index(b"\0")) + 1
         raise _not_text(f"{name}: line {line:,} holds a NUL character")
     advice = "" if encoding or name.startswith("utf") else " It is not UTF-8; if letters look wrong, set the encoding."
     notes.append(f"Encoding: {name}.{advice}")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    content = content.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8)  # some programs add a second
+    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _check_utf8(content: bytes) -> None:
+    """Raise a `UnicodeError` unless the bytes are UTF-8."""
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    while text.read(_CHECKED_AT_ONCE):
+        pass
 
 
 def _detected_encoding(content: bytes) -> str:

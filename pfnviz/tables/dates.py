@@ -25,6 +25,8 @@ _EPOCH = "1970-01-01"
 
 def read(texts: pd.Series, name: str, notes: list[str]) -> pd.Series | None:
     """The distinct `texts` of the column `name` as dates, or None. Times with a zone are converted to UTC."""
+    if not texts.str.contains(r"\d").any():
+        return None
     dates = _inferred(texts, name, notes)
     if dates is not None:
         note_zones(texts, name, notes)

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pfnviz.errors import InputError
 from pfnviz.tables.cells import MISSING, TEXT, is_word
@@ -16,12 +17,15 @@ SAMPLE_ROWS = 200  # the layout is judged by this many rows
 _FULL_SHARE = 0.6  # a full row fills this share of the cells that the median row fills
 _HEADER_CANDIDATES = 3  # full rows among which the header is sought, as a title may have delimiters in it
 _ALIKE_SHARE = 0.2  # numbers are names only if less than this share of the cells below are like them
+_EXCERPT_LENGTH = 60
+_LISTED_TITLES = 5
 _TOTAL = r"(?i)\s*(?:grand )?(?:totals?|sum|summe):?\s*"
 _ROW_NAME_HEADINGS = ("", "Unnamed: 0")  # pandas gives the second to a nameless first column
 _SURVEY_RECORD = '{"ImportId":'  # Qualtrics writes names, then questions, and then a row of these
 _YEAR = r"(?:19|20)\d\d"
 
 Row = Sequence[str]
+ColumnAt = Callable[[int], pd.Series]  # gives the column at a place in the file, with its rows labelled from 0
 
 
 def usual_width(rows: Sequence[Row]) -> int:
@@ -55,15 +59,16 @@ def find_header(rows: Sequence[Row], header: int | None, notes: list[str]) -> tu
             notes.append(f"Left out below the header: the survey's own records, down to row {index + 1}.")
             return rows[header - 1], index + 1
     if is_guessed and len(rows) > start + 2 and _is_words_over_numbers(rows, start):
-        notes.append(f"Left out below the header, as units: {' '.join(rows[start])[:60]!r}.")
+        notes.append(f"Left out below the header, as units: {excerpt(' '.join(rows[start]))!r}.")
         start += 1
     return rows[header - 1], start
 
 
 def _note_titles(rows_above: Sequence[Row], notes: list[str]) -> None:
-    titles = [_single_spaced(" ".join(row))[:60] for row in rows_above if _filled_cells(row)]
+    titles = [excerpt(_single_spaced(" ".join(row))) for row in rows_above if _filled_cells(row)]
     if titles:
-        notes.append(f"Left out above the table: {', '.join(map(repr, titles[:5]))}.")
+        others = f" and {len(titles) - _LISTED_TITLES} more" if len(titles) > _LISTED_TITLES else ""
+        notes.append(f"Left out above the table: {', '.join(map(repr, titles[:_LISTED_TITLES]))}{others}.")
 
 
 def guess_header(rows: Sequence[Row]) -> tuple[int, int]:
@@ -183,6 +188,13 @@ def _single_spaced(text: str) -> str:
     return " ".join(text.split())
 
 
+def excerpt(text: str) -> str:
+    """The start of a text, for a note. A long one ends after a whole word, with an ellipsis."""
+    if len(text) <= _EXCERPT_LENGTH:
+        return text
+    return text[: _EXCERPT_LENGTH + 1].rsplit(" ", maxsplit=1)[0] + " …"
+
+
 def text_cells(column: pd.Series) -> pd.Series:
     """Those cells of a column that hold text, with their index."""
     if column.dtype == object:
@@ -192,69 +204,98 @@ def text_cells(column: pd.Series) -> pd.Series:
     return (column if holds_text else column[:0]).astype(TEXT)
 
 
-def named(cells: pd.DataFrame, names: Row, notes: list[str], *, header_was_given: bool = False) -> pd.DataFrame:
-    """The cells without empty rows, row names or nameless empty columns, and with a distinct name for each column.
+def named(
+    column_at: ColumnAt, places: Sequence[int], names: Row, notes: list[str], *, header_was_given: bool = False
+) -> Iterator[pd.Series]:
+    """The columns without empty rows, row names or nameless empty columns, and each with a distinct name.
 
-    The columns of `cells` are labelled by their places in the file, from 0.
+    `places` count from 0. Few of the columns are looked at here, and each is made only when its turn comes.
     """
-    if cells.empty:
+    if not places or column_at(places[0]).empty:
         raise InputError("The table has no rows.")
-    texts = pd.DataFrame({place: text_cells(column) for place, column in cells.items()}, index=cells.index)
-    blank = cells.isna() | texts.apply(lambda column: column.str.strip() == "").fillna(False).astype(bool)
-    headings = _heading_for_each_column(names, blank)
+    headings = _heading_for_each_column(names, len(places), column_at(places[-1]))
 
-    repeats_header = _repeats_header(texts, names)
-    repeats_header.iloc[0] &= not header_was_given
-    unwanted = blank.all(axis=1) | repeats_header
+    repeats_header = _repeats_header(column_at, places, names)
+    repeats_header[0] &= not header_was_given
+    unwanted = _empty_rows(column_at, places) | repeats_header
     if unwanted.all():
         raise InputError("The table has no rows.")
     if unwanted.any():
         notes.append(f"Left out: {unwanted.sum():,} rows that are empty or repeat the header.")
-    cells = _without_total(cells[~unwanted], notes)
+    kept = _without_total(column_at(places[0])[~unwanted], notes).index
 
-    columns: dict[str, pd.Series] = {}
-    for (place, column), heading in zip(cells.items(), headings, strict=True):
-        if not heading and blank[place].all():
+    named_places: dict[str, int] = {}
+    for place, heading in zip(places, headings, strict=True):
+        if not heading and _blanks(column_at(place)).all():
             continue
-        holds_row_names = bool(names) and place == 0 and heading in _ROW_NAME_HEADINGS and column.is_unique
-        if holds_row_names:
+        may_hold_row_names = bool(names) and place == 0 and heading in _ROW_NAME_HEADINGS
+        if may_hold_row_names and column_at(place).loc[kept].is_unique:
             notes.append("Left out: the first column, which has no name and holds row names.")
             continue
         name = heading or f"V{place + 1}"
         distinct_name = name
-        while distinct_name in columns:
+        while distinct_name in named_places:
             distinct_name = f"{distinct_name} ({place + 1})"
             notes.append(f"The name {name!r} comes twice. The later column is called {distinct_name!r}.")
-        columns[distinct_name] = column
-    if not columns:
+        named_places[distinct_name] = place
+    if not named_places:
         raise InputError("The table has no columns but its row names.")
-    return pd.DataFrame(columns).reset_index(drop=True)
+    return (_with_rows(column_at(place), kept).rename(name) for name, place in named_places.items())
 
 
-def _heading_for_each_column(names: Row, blank: pd.DataFrame) -> list[str]:
-    """The names, cut or padded with "" to the width of the table. `blank` says which of its cells are."""
-    width = blank.shape[1]
+def _with_rows(column: pd.Series, rows: pd.Index) -> pd.Series:
+    return column if len(rows) == len(column) else column.take(rows).reset_index(drop=True)
+
+
+def _blanks(column: pd.Series) -> NDArray[np.bool_]:
+    """Which cells are missing, or hold only white space."""
+    is_blank = column.isna().to_numpy(copy=True)
+    texts = text_cells(column)
+    is_blank[texts.index[(texts.str.strip() == "").fillna(False)]] = True
+    return is_blank
+
+
+def _heading_for_each_column(names: Row, width: int, last_column: pd.Series) -> list[str]:
+    """The names, cut or padded with "" to the width of the table."""
     headings = [unicodedata.normalize("NFC", _single_spaced(name)) for name in names]
-    if names and len(names) == width - 1 and not blank.iloc[:, -1].all():
+    if names and len(names) == width - 1 and not _blanks(last_column).all():
         headings.insert(0, "")  # R writes no name over its row names
     padded = headings + [""] * width
     return padded[:width]
 
 
-def _repeats_header(texts: pd.DataFrame, names: Row) -> pd.Series:
+def _empty_rows(column_at: ColumnAt, places: Sequence[int]) -> NDArray[np.bool_]:
+    is_empty = _blanks(column_at(places[0]))
+    for place in places[1:]:
+        if not is_empty.any():
+            break
+        is_empty &= _blanks(column_at(place))
+    return is_empty
+
+
+def _repeats_header(column_at: ColumnAt, places: Sequence[int], names: Row) -> NDArray[np.bool_]:
     """Which rows are the header again, as where files were joined. A header of numbers alone may be a row by chance."""
-    if len(names) < texts.shape[1] or not any(map(is_word, names)):
-        return pd.Series(False, index=texts.index)
-    return (texts == list(names[: texts.shape[1]])).fillna(False).all(axis=1).astype(bool)
+    may_be_repeated = len(names) >= len(places) and any(map(is_word, names))
+    repeats = np.full(len(column_at(places[0])), may_be_repeated)
+    for place, name in zip(places, names, strict=False):
+        if not repeats.any():
+            break
+        column = column_at(place)
+        if name == "" and column.dtype == float:  # a workbook's numbers, whose blanks are NaN
+            repeats &= column.isna().to_numpy()
+        else:
+            texts = text_cells(column)
+            repeats &= column.index.isin(texts.index[(texts == name).fillna(False)])
+    return repeats
 
 
-def _without_total(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """The cells without the last row, if that row and no other begins with a word such as "Total"."""
-    if len(cells) <= 1:
-        return cells
-    texts = text_cells(cells.iloc[:, 0])
+def _without_total(first_column: pd.Series, notes: list[str]) -> pd.Series:
+    """The cells without the last, if that one and no other is a word such as "Total"."""
+    if len(first_column) <= 1:
+        return first_column
+    texts = text_cells(first_column)
     totals = texts.index[texts.str.fullmatch(_TOTAL, na=False)]
-    if list(totals) != [cells.index[-1]]:
-        return cells
-    notes.append(f"Left out: the last row, which begins with {cells.iloc[-1, 0]!r}.")
-    return cells[:-1]
+    if list(totals) != [first_column.index[-1]]:
+        return first_column
+    notes.append(f"Left out: the last row, which begins with {first_column.iloc[-1]!r}.")
+    return first_column.iloc[:-1]

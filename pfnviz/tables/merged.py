@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pfnviz.errors import InputError
 from pfnviz.tables import layout
+from pfnviz.tables.grid import BLANK, Grid
 from pfnviz.tables.levels import spelling
 
 _MOST_LAYERS = 2  # sound merged cells do not overlap, so they cover a sheet at most once
@@ -26,17 +26,17 @@ class Merge(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """A sheet's `cells`, in which blanks are "", and the `merges` among them."""
+    """A sheet's `cells`, and the `merges` among them."""
 
-    cells: pd.DataFrame
+    cells: Grid
     merges: Collection[Merge]
 
-    def table(self, header: int | None, notes: list[str]) -> tuple[layout.Row, pd.DataFrame]:
+    def table(self, header: int | None, notes: list[str]) -> tuple[layout.Row, Grid]:
         """The columns' names, and the rows below them with every merged value in place."""
         rows = _first_rows(self.cells)  # as stored, so that a merged title is one cell
         if not self.merges:
             names, start = layout.find_header(rows, header, notes)
-            return names, self.cells[start:]
+            return names, replace(self.cells, codes=self.cells.codes[start:])
 
         filled = _Filled(self.cells, self.merges)
         is_guessed = header is None
@@ -50,7 +50,7 @@ class Sheet:
         names, start = layout.find_header(rows, header, notes)
         while is_guessed and names and start < len(rows) and filled.runs_down[start - 1]:
             if any(rows[start]):
-                notes.append(f"Left out, as a part of the header: {_joined(rows[start])[:60]!r}.")
+                notes.append(f"Left out, as a part of the header: {layout.excerpt(_joined(rows[start]))!r}.")
             start += 1
         return names, _without_banners(filled, start, notes)
 
@@ -65,9 +65,9 @@ class _Filled:
     `is_banner`     whether that value is its only one, as in a title, a subheading or a footnote.
     """
 
-    def __init__(self, cells: pd.DataFrame, merges: Collection[Merge]) -> None:
-        values = cells.to_numpy(copy=True)
-        has_value = values != ""
+    def __init__(self, cells: Grid, merges: Collection[Merge]) -> None:
+        values = cells.codes.copy(order="F")
+        has_value = values != BLANK
         used_rows = has_value.any(axis=1)
         used_columns = has_value.any(axis=0)
         self.runs_down = np.zeros(len(values), bool)
@@ -79,20 +79,20 @@ class _Filled:
             cells_left -= block.size
             if cells_left < 0:
                 raise InputError("The sheet's merged cells overlap. Open the workbook in a spreadsheet, and save it.")
-            if block.size == 0 or block[0, 0] == "":
+            if block.size == 0 or block[0, 0] == BLANK:
                 continue
             columns = used_columns[left:right]
             block[used_rows[top:bottom, None] & columns] = block[0, 0]
             self.runs_down[top : bottom - 1] = True
             copies[top:bottom] += np.count_nonzero(columns) - 1
 
-        self.cells = pd.DataFrame(values, columns=cells.columns, dtype=object)
+        self.cells = replace(cells, codes=values)
         self.runs_across = used_rows & (copies > 0)
-        self.is_banner = self.runs_across & ((values != "").sum(axis=1) - copies == 1)
+        self.is_banner = self.runs_across & ((values != BLANK).sum(axis=1) - copies == 1)
 
 
-def _first_rows(cells: pd.DataFrame) -> list[layout.Row]:
-    return cells[: layout.SAMPLE_ROWS].map(spelling).to_numpy().tolist()
+def _first_rows(cells: Grid) -> list[layout.Row]:
+    return [[spelling(value) for value in cells.values(row)] for row in cells.codes[: layout.SAMPLE_ROWS]]
 
 
 def _heads_further_names(filled: _Filled, rows: list[layout.Row], index: int) -> bool:
@@ -125,14 +125,15 @@ def _with_complete_names(filled: _Filled, rows: list[layout.Row], index: int, no
     return rows
 
 
-def _without_banners(filled: _Filled, start: int, notes: list[str]) -> pd.DataFrame:
+def _without_banners(filled: _Filled, start: int, notes: list[str]) -> Grid:
     """The rows from `start` on, but for subheadings and footnotes."""
-    body = filled.cells[start:]
-    banners = body[filled.is_banner[start:]]
-    if not banners.empty:
-        example = next(spelling(value) for value in banners.iloc[0] if value != "")
-        notes.append(f"Left out: {len(banners):,} rows that hold only one merged cell, such as {example[:60]!r}.")
-    return body.drop(banners.index)
+    body = filled.cells.codes[start:]
+    is_banner = filled.is_banner[start:]
+    if is_banner.any():
+        first = filled.cells.values(body[is_banner.argmax()])
+        example = layout.excerpt(next(spelling(value) for value in first if value != ""))
+        notes.append(f"Left out: {is_banner.sum():,} rows that hold only one merged cell, such as {example!r}.")
+    return replace(filled.cells, codes=body[~is_banner])
 
 
 def _joined(texts: layout.Row) -> str:

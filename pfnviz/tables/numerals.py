@@ -15,11 +15,12 @@ _ACCOUNTING_NEGATIVE = r"^\(([0-9.,]+)\)$|^([0-9.,]+)-$"  # as in (5) or 5-
 _PADDED = r"0[0-9]+"
 _LIKE_A_CODE = rf"{_PADDED}|[0-9]+[eE][0-9]+"  # as in 017 or 12E3
 _MOST_GRADES = 10
+_FEW_TEXTS = 1000
 
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a number under either decimal mark."""
-    return any(re.fullmatch(_pattern(decimal), cell.strip()) for decimal in DECIMAL_MARKS)
+    return bool(_NUMBER.fullmatch(cell.strip()))
 
 
 def _pattern(decimal: str) -> str:
@@ -30,6 +31,16 @@ def _pattern(decimal: str) -> str:
     fraction_alone = rf"[{decimal}][0-9]+"
     exponent = r"(?:[eE][-+]?[0-9]+)?"
     return rf"[-+−]?(?:(?:{whole}|{with_fraction}|{fraction_alone}){exponent}|[Ii]nf)"
+
+
+_NUMBER = re.compile("|".join(_pattern(decimal) for decimal in DECIMAL_MARKS))
+
+
+def note_equal_numbers(name: str, texts: pd.Series, numbers: pd.Series, notes: list[str]) -> None:
+    """Name two of a column's distinct `texts` that became the same of the `numbers`."""
+    for number in numbers[numbers.duplicated()][:1]:
+        first, second = texts[numbers == number][:2]
+        notes.append(f"In column {name!r}, {first!r} and {second!r} were read as the same number.")
 
 
 class Numerals:
@@ -47,7 +58,7 @@ class Numerals:
         bare = texts.str.replace(_UNIT, "", regex=True) if self.unit else texts
         self.plain = bare.str.replace(_ACCOUNTING_NEGATIVE, r"-\1\2", regex=True)
         self._accounting = texts[self.plain != bare]
-        self.fits = {decimal: self.plain.str.fullmatch(_pattern(decimal)) for decimal in DECIMAL_MARKS}
+        self.fits = {decimal: _fit(self.plain, decimal) for decimal in DECIMAL_MARKS}
         self.marks = [decimal for decimal, fits in self.fits.items() if fits.all()]
 
     def reason_for_text(self) -> str | None:
@@ -74,9 +85,7 @@ class Numerals:
         for changed in (self._accounting, self.texts[self.plain.str.fullmatch(_LIKE_A_CODE)]):
             for place, text in changed[:1].items():
                 notes.append(f"In column {self.name!r}, {text!r} was read as the number {numbers[place]:.15g}.")
-        for number in numbers[numbers.duplicated()][:1]:
-            first, second = self.texts[numbers == number][:2]
-            notes.append(f"In column {self.name!r}, {first!r} and {second!r} were read as the same number.")
+        note_equal_numbers(self.name, self.texts, numbers, notes)
         return numbers
 
     def settle_mark(self, needed_marks: set[str], delimiter: str | None, notes: list[str]) -> str:
@@ -108,9 +117,17 @@ class Numerals:
         return "."
 
 
+def _fit(texts: pd.Series, decimal: str) -> pd.Series:
+    """Which of the texts are numbers with this mark. pandas compiles a pattern anew, which few texts do not repay."""
+    if len(texts) > _FEW_TEXTS:
+        return texts.str.fullmatch(_pattern(decimal))
+    pattern = re.compile(_pattern(decimal))
+    return pd.Series([bool(pattern.fullmatch(text)) for text in texts.tolist()], index=texts.index, dtype=bool)
+
+
 def _shared_unit(texts: pd.Series) -> str:
     """The currency or percent sign that all the texts carry, or "" if there is none."""
-    if not texts[:1].str.contains(_UNIT).any():
+    if texts.empty or not re.search(_UNIT, texts.iloc[0]):
         return ""
     units = texts.str.replace(r"[^%$€£]", "", regex=True).unique()
     return units[0] if len(units) == 1 else ""

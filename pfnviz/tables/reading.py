@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 from pfnviz.errors import InputError, whole_number
-from pfnviz.tables import arff, cells, containers, delimited, parquet
+from pfnviz.tables import arff, cells, containers, delimited, parquet, workbook
 
 _OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 _PARQUET_START = b"PAR1"
-_ARFF_START = re.compile(r"(?:\s*%[^\n]*\n)*\s*@relation\b", re.IGNORECASE)
+_ARFF_START = re.compile(rb"(?:\s*+%[^\n]*\n)*+\s*@relation\b", re.IGNORECASE)
 _DELIMITER_WORDS = {word: delimiter for delimiter, word in delimited.DELIMITERS.items()} | {"\\t": "\t"}
 
 
@@ -67,31 +67,40 @@ def read_table(
         header = whole_number("header", header, 0)
 
     notes: list[str] = []
+    dialect = cells.Dialect(delimiter, decimal, missing, not_missing)
+    format_name, columns, delimiter = _columns(source, encoding, sheet, header, dialect, notes)
+    frame = cells.typed(columns, replace(dialect, delimiter=delimiter), notes)
+    return Table(frame, [_summary(frame, format_name), *notes], _as_call(source, given))
+
+
+def _columns(
+    source: containers.Source,
+    encoding: str | None,
+    sheet: str | None,
+    header: int | None,
+    dialect: cells.Dialect,
+    notes: list[str],
+) -> tuple[str, Iterator[pd.Series], str | None]:
+    """The name of the file's format, its columns, and its delimiter if it has one. The file's bytes end here."""
     content = containers.load(source)
-    if not content.strip():
+    if not content or content.isspace():
         raise InputError("The file is empty.")
     if content.startswith(_OLD_EXCEL_START):
         raise InputError("This is an old or password-protected Excel file. Save it as xlsx or CSV.")
 
-    dialect = cells.Dialect(None, decimal, missing, not_missing)
     if containers.is_workbook(content):
-        from pfnviz.tables import workbook  # its libraries take a while to import
-
         with _reading("xlsx") as format_name:
-            found = workbook.read(content, sheet, header, dialect, notes)
-    elif content.startswith(_PARQUET_START):
+            return format_name, workbook.read(content, sheet, header, dialect, notes), None
+    if content.startswith(_PARQUET_START):
         with _reading("Parquet") as format_name:
-            found = parquet.read(content, notes)
-    elif _ARFF_START.match(text := containers.decode(content, encoding, notes)):
+            return format_name, parquet.read(content, notes), None
+    content = containers.as_utf8(content, encoding, notes)
+    if _ARFF_START.match(content):
         with _reading("ARFF") as format_name:
-            found = arff.read(text, notes)
-    else:
-        format_name = "delimited text"
-        found, delimiter = delimited.read(text, delimiter, header, notes)
-        dialect = replace(dialect, delimiter=delimiter)
-
-    frame = cells.typed(found, dialect, notes)
-    return Table(frame, [_summary(frame, format_name), *notes], _as_call(source, given))
+            return format_name, arff.read(content, notes), None
+    body = delimited.find_body(content, dialect.delimiter, header, notes)
+    del content  # the body is a copy of nearly all of it
+    return "delimited text", delimited.read(body, notes, header_was_given=bool(header)), body.delimiter
 
 
 @contextmanager
@@ -99,7 +108,7 @@ def _reading(format_name: str) -> Iterator[str]:
     """Turn any failure inside into an `InputError` that names the format."""
     try:
         yield format_name
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # each library fails on a damaged file in its own ways
         raise InputError(f"The file cannot be read as {format_name}: {error}") from error
@@ -124,7 +133,7 @@ def _delimiter_character(given: str | None) -> str | None:
 
 def _summary(frame: pd.DataFrame, format_name: str) -> str:
     rows, columns = frame.shape
-    numeric = frame.select_dtypes("number", exclude="timedelta").shape[1]
+    numeric = frame[:0].select_dtypes("number", exclude="timedelta").shape[1]
     missing = frame.isna().sum().sum()
     return (
         f"Read as {format_name}: {rows:,} rows and {columns:,} columns, {numeric:,} of them numeric. "

@@ -1,11 +1,12 @@
 """The table in an xlsx file. A workbook declares the type of each cell, from which a column's type follows."""
 
+from collections.abc import Iterator
 from datetime import date
 
 import pandas as pd
 
 from pfnviz.errors import InputError
-from pfnviz.tables import layout, limits, sheets
+from pfnviz.tables import books, layout, sheets
 from pfnviz.tables.cells import GAPS, MISSING, TEXT, Dialect, is_word
 from pfnviz.tables.frames import with_plain_type
 from pfnviz.tables.levels import spelling
@@ -15,33 +16,42 @@ from pfnviz.tables.numerals import Numerals, is_number
 _LONG_NUMBER = 1e15  # written as a whole number, this would be taken for an identifier
 
 
-def read(content: bytes, sheet: str | None, header: int | None, dialect: Dialect, notes: list[str]) -> pd.DataFrame:
+def read(
+    content: bytes, sheet: str | None, header: int | None, dialect: Dialect, notes: list[str]
+) -> Iterator[pd.Series]:
     """A sheet's columns. By default it is the sheet with the most cells in its first rows."""
-    chosen = _chosen_sheet(content, sheet, notes)
-    limits.check(rows=len(chosen.cells), columns=chosen.cells.shape[1])
-    names, cells = chosen.table(header, notes)
-    table = layout.named(cells, names, notes, header_was_given=bool(header))
-
-    texts = {name: layout.text_cells(column) for name, column in table.items()}
-    if all(len(column) == len(table) for column in texts.values()):
+    names, cells = _chosen_sheet(content, sheet, notes).table(header, notes)
+    cells.check_size()
+    columns = []
+    column_notes: list[str] = []
+    only_text = True
+    as_texts = []  # the same columns, for as long as they have held nothing else
+    for column in layout.named(cells.column, cells.places.tolist(), names, notes, header_was_given=bool(header)):
+        texts = layout.text_cells(column)
+        only_text &= len(texts) == len(column)
+        if only_text:
+            as_texts.append(texts)
+        is_typed = column.dtype != object
+        columns.append(column if is_typed else _column(column, texts, dialect, column_notes).rename(column.name))
+    if only_text:
         notes.append("Every cell of the sheet is text, so the types were inferred.")
-        return table.astype(TEXT)
-    return pd.DataFrame({name: _column(table[name], texts[name], dialect, notes) for name in table})
+        return iter(as_texts)
+    notes += column_notes
+    return iter(columns)
 
 
 def _chosen_sheet(content: bytes, name: str | None, notes: list[str]) -> Sheet:
-    readers = sheets.load(content, notes)
-    if name is not None and name not in readers:
-        raise InputError(f"The workbook has no sheet {name!r}. It has {', '.join(map(repr, readers))}.")
-    candidates = ((title, readers[title]()) for title in ([name] if name else readers))
-    chosen, sheet = max(candidates, key=lambda candidate: (candidate[1].cells[: layout.SAMPLE_ROWS] != "").sum().sum())
+    book = books.load(content, notes)
+    if name is not None and name not in book.names:
+        raise InputError(f"The workbook has no sheet {name!r}. It has {', '.join(map(repr, book.names))}.")
+    chosen = name or max(book.names, key=book.first_values)
 
     note = f"Sheet: {chosen!r}."
-    others = [repr(title) for title in readers if title != chosen]
+    others = [repr(title) for title in book.names if title != chosen]
     if others:
         note += f" The others are {', '.join(others)}."
     notes.append(note)
-    return sheet
+    return sheets.assemble(chosen, book.blocks(chosen), book.merges(chosen))
 
 
 def _column(cells: pd.Series, texts: pd.Series, dialect: Dialect, notes: list[str]) -> pd.Series:

@@ -13,7 +13,7 @@ import pytest
 from pyarrow import parquet
 
 from pfnviz import InputError
-from pfnviz.tables import sheets
+from pfnviz.tables import books
 from tests.tables.files import read, saved, zipped
 
 
@@ -117,7 +117,13 @@ def test_dates_that_a_spreadsheet_half_converted_are_named():
 
 @pytest.mark.parametrize("reference", ["XFD1", "XFD1048576"])
 def test_a_far_cell_does_not_make_a_block(reference, monkeypatch):
-    monkeypatch.setattr(sheets, "CalamineWorkbook", None)  # it would allocate every cell up to the far one
+    as_blocks = books._as_blocks
+
+    def small_blocks(sheet):
+        assert sheet.height * sheet.width < 300_000
+        return as_blocks(sheet)
+
+    monkeypatch.setattr(books, "_as_blocks", small_blocks)
     frame = read(workbook([["a", "y"], *([row, 1] for row in range(300))], **{reference: "stray"})).frame
     assert frame.a.dropna().tolist() == list(range(300))
 

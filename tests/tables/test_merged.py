@@ -16,7 +16,7 @@ _ = None
 
 @pytest.fixture(params=["compact", "scattered"])
 def sheet(request):
-    """Reads rows with merged ranges. A far cell in another sheet sends the workbook to the other library."""
+    """Reads rows with merged ranges. A far cell makes the sheet lose its blank rows and columns, and is a blank."""
 
     def read_sheet(rows, *ranges, **options):
         book = openpyxl.Workbook()
@@ -25,7 +25,7 @@ def sheet(request):
         for cells in ranges:
             book.active.merge_cells(cells)
         if request.param == "scattered":
-            book.create_sheet()["XFD900"] = "stray"
+            book.active["XFD900"] = "#NULL!"
         return read(saved(book.save), **options)
 
     return read_sheet
