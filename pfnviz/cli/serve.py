@@ -75,12 +75,13 @@ def _allow_hosts(names: list[str]) -> None:
 
 
 def _choose_workers(workers: int | None) -> None:
-    """Pass the number on to the app, and refuse a bad one before anything starts."""
-    from pfnviz.engine import cores
+    """Pass the number on to the app. A bad one, or a bad limit on memory, is refused before anything starts."""
+    from pfnviz.engine import cores, memory
 
     if workers is not None:
         os.environ[cores.WORKERS_VARIABLE] = str(whole_number("--workers", workers, 1, 1024))
     cores.server_workers()
+    memory.worker_limit()
 
 
 def _offer_plugins(definitions: list[str]) -> None:

@@ -1,6 +1,5 @@
 """Background jobs for a server: shared between visitors, and dropped when nobody watches."""
 
-import gc
 import threading
 import time
 from collections import OrderedDict
@@ -13,7 +12,7 @@ from pfnviz.engine import cancel, memory, pool
 from pfnviz.engine.job import Drawable, Job
 from pfnviz.engine.keys import temporary_key
 from pfnviz.engine.run import Run
-from pfnviz.engine.sizes import stored_bytes
+from pfnviz.engine.sizes import stored_bytes, wanted_bytes
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan
 from pfnviz.errors import InputError
@@ -102,7 +101,7 @@ class Jobs:
                 rival = self._rival(watcher, name, known)
             if rival:
                 return rival
-            gc.collect()  # so that results that nobody needs leave room for this one
+            memory.check_room(wanted_bytes(plan, self._store))
             return begin(pool.shared.ask(partial(Run, plan, self._store)))
 
     def renew(self, watcher: Hashable, job: Job) -> bool:

@@ -48,14 +48,18 @@ def room(owner: object = None) -> int:
 
 def hold(owner: object, size: int) -> None:
     """Count `size` bytes as taken for as long as `owner` lives, or raise `OutOfMemory`. A later size replaces it."""
-    if size <= _ALWAYS_HELD_BYTES:
-        return
+    if size > _ALWAYS_HELD_BYTES:
+        check_room(size, owner)
+        with _lock:
+            _held[owner] = size
+
+
+def check_room(size: int, owner: object = None) -> None:
+    """Raise `OutOfMemory` unless that many bytes fit."""
     if size > room(owner):
         gc.collect()  # an owner that nobody needs may live on in a cycle
         if size > room(owner):
             raise no_room(size)
-    with _lock:
-        _held[owner] = size
 
 
 def no_room(size: int) -> OutOfMemory:

@@ -1,25 +1,28 @@
 """How much of a plan the store holds, as far as the sizes and headers of its files tell. No array is read."""
 
 from collections.abc import Hashable
-from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
 from numpy.lib import format as npy
 
 from pfnviz.engine.keys import keys_of
-from pfnviz.engine.store import Store, _entry
+from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan, Work
 from pfnviz.specs import SAFE_PARSING
 
 
 def stored_bytes(plan: Plan, store: Store) -> int:
     """The bytes that a `Run` of the plan would read, without those of work that needs other work."""
+    return sum(_size(path) for work in plan.values() for path in _files(work, store))
+
+
+def wanted_bytes(plan: Plan, store: Store) -> int:
+    """How many of those bytes the run would keep. An entry may hold more indices than the plan wants."""
     total = 0
     for work in plan.values():
-        for path in _files(work, store):
-            with suppress(OSError):
-                total += path.stat().st_size
+        kept = [_size(path) * min(1, work.count / max(1, _length(path))) for path in _files(work, store)]
+        total += int(max(kept, default=0))
     return total
 
 
@@ -34,8 +37,14 @@ def _files(work: Work, store: Store) -> list[Path]:
     if work.needs is not None:
         return []
     keys = keys_of(work.task)
-    folders = [folder for folder in (store.folder, store.shipped) if folder]
-    return [_entry(folder, key) for key in {keys.current, keys.former} if key for folder in folders]
+    return [path for key in {keys.current, keys.former} if key for path in store.files(key)]
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
 
 
 def _length(path: Path) -> int:

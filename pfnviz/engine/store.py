@@ -64,6 +64,10 @@ class Store:
             raise InputError(f"PFNVIZ_CACHE_MB must be a number of megabytes, not {text!r}.") from None
         return cls(root / "results", real_number("PFNVIZ_CACHE_MB", megabytes, 0) * 1e6)
 
+    def files(self, key: str) -> list[Path]:
+        """Where an entry under `key` may be."""
+        return [_entry(folder, key) for folder in (self.folder, self.shipped) if folder]
+
     def read(self, key: str) -> Arrays:
         """The longest entry under `key`; empty if there is none, or only a damaged one."""
         path = _entry(self.folder, key)

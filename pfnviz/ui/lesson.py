@@ -43,6 +43,7 @@ class Try:
 def begin() -> None:
     """Show the page's question as its title, and below it the introduction to its part of the course, if any."""
     st.title(sitemap.ENTRIES[address.page()].question, anchor=False)
+    st.session_state.pop("lesson", None)  # a value that is only replaced lives on during this run, with its results
     st.session_state["lesson"] = _Page(hint_place=st.empty())
     introduction = sitemap.part_of(address.page()).introduction
     if introduction and not address.presenting():

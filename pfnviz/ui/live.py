@@ -23,7 +23,7 @@ from pfnviz.studies.base import MIN_DATASETS, Study, StudyResult
 from pfnviz.studies.settings import Repeated
 from pfnviz.tables.problem import Problem
 from pfnviz.tables.reading import Table
-from pfnviz.ui import address, controls, fitting, snippets, summaries
+from pfnviz.ui import address, controls, explorable, fitting, snippets, summaries
 from pfnviz.ui.text import literal
 
 LIMIT_SECONDS = 3600  # of estimated work on one core, for one study
@@ -103,7 +103,14 @@ class _Visitor:
             jobs().release(self.watcher(place.slot))
             return earlier
         after = earlier.run if earlier else None
-        job = jobs().watch(self.watcher(place.slot), plan, after=after, drawable=partial(summaries.drawable, study))
+        drawable = partial(summaries.drawable, study)
+        watch = partial(jobs().watch, self.watcher(place.slot), plan, after=after, drawable=drawable)
+        try:
+            job = watch()
+        except memory.OutOfMemory:  # perhaps the figures of the visitor's last result are in the way
+            explorable.forget_views()
+            self.last_results.pop(place, None)
+            job = watch()
         if not job.run.storable:
             self.unstored[place] = _HeldJob(study, job)
         return job

@@ -32,8 +32,9 @@ T = TypeVar("T")
 class _RemoteResult(Remote):
     """It can be used as a `StudyResult`. Only the study and the memo are in this process."""
 
-    def __init__(self, study: Study, done: Done, size: int) -> None:
-        super().__init__(partial(study.summarize, done), size)
+    def __init__(self, study: Study, job: Job, done: Done) -> None:
+        super().__init__(partial(study.summarize, done), size=job.array_bytes + Parcel.of(study).size)
+        self._job = job  # the arrays count against the server's memory for as long as their job lives
         self.study = study
         self.memo: dict[object, Any] = {}
 
@@ -115,7 +116,7 @@ def _in_parts(make: Callable[[StudyResult], go.Figure], result: StudyResult) -> 
 def _summarize(study: Study, job: Job, done: Done) -> StudyResult | None:
     if job.is_light:
         return study.summarize(done)
-    result = _RemoteResult(study, done, size=job.array_bytes + Parcel.of(study).size)
+    result = _RemoteResult(study, job, done)
     return None if result.is_none else cast(StudyResult, result)
 
 

@@ -14,7 +14,7 @@ from pfnviz.tables.reading import Table, read_table
 def read(content: np.ndarray, name: str, overrides: dict[str, Any]) -> Table:
     """Return the table in a file's bytes. They come as an array, which reaches a worker without being copied."""
     file = BytesIO(content.data)
-    file.name = name  # type: ignore[misc]
+    file.name = name
     return read_table(file, **overrides)
 
 

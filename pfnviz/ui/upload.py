@@ -141,7 +141,8 @@ def _read(file: UploadedFile, overrides: dict[str, Any]) -> Table:
     upload: _Upload | None = st.session_state.get("upload")
     if upload and upload.file_id == file.file_id and upload.overrides == overrides:
         return upload.table
-    upload = st.session_state["upload"] = None  # which makes room
+    upload = None
+    st.session_state.pop("upload", None)  # which makes room
     content = np.frombuffer(file.getvalue(), np.uint8)
     with st.spinner("Reading the file"):
         table = pool.shared.ask(partial(table_work.read, content, file.name, overrides), size=file.size)

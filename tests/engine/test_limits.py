@@ -13,7 +13,7 @@ from pfnviz.engine.jobs import Jobs
 from pfnviz.engine.keys import key
 from pfnviz.engine.remote import Remote
 from pfnviz.engine.run import Run
-from pfnviz.engine.sizes import stored_bytes, stored_counts
+from pfnviz.engine.sizes import stored_bytes, stored_counts, wanted_bytes
 from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Work
 from pfnviz.engine.workers import ThreadWorker
@@ -64,6 +64,19 @@ def test_headers_tell_what_a_run_would_find(tmp_path):
     plan = {offset: Work(Squares(offset), count) for offset, count in enumerate([3, 9, 9, 9])}
     assert stored_counts(plan, store) == {0: 3, 1: 5, 2: 0, 3: 0}
     assert stored_bytes(plan, store) == sum(path.stat().st_size for path in tmp_path.glob("*.npz"))
+
+
+def test_a_stored_result_that_does_not_fit_is_refused_unread_but_its_beginning_is_not(tmp_path, monkeypatch):
+    store = Store(tmp_path)
+    store.write(key(Squares()), {"value": np.zeros(1_000_000)})
+    whole, tenth = ({"a": Work(Squares(), count)} for count in (1_000_000, 100_000))
+    assert wanted_bytes(tenth, store) == pytest.approx(800_000, rel=0.01)
+    monkeypatch.setattr(memory, "room", lambda owner=None: 1_000_000)
+    jobs = Jobs(store, limit=1, step_limit=1)
+    assert jobs.watch("ann", tenth).run.was_stored
+    monkeypatch.setattr(Store, "read", lambda *_: pytest.fail("It was read."))
+    with pytest.raises(memory.OutOfMemory):
+        jobs.watch("ann", whole)
 
 
 def test_a_large_stored_result_is_read_once_and_by_a_worker(tmp_path, monkeypatch):

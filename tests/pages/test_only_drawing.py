@@ -6,7 +6,10 @@ import psutil
 import pytest
 
 from pfnviz.engine import memory, pool
+from pfnviz.engine.run import Run
+from pfnviz.engine.store import Store
 from pfnviz.engine.work import Work
+from pfnviz.engine.workers import ThreadWorker
 from pfnviz.figures.data import figure_data
 from pfnviz.predictors.base import Context
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
@@ -18,6 +21,7 @@ from tests.engine.tasks import Squares, until
 from tests.pages.harness import complaints, figures, go, settle, stop_jobs, views, visit
 
 SMALL = {"predictor": "knn", "k": "", "truth": "sine(d=1)", "sizes": "10,20", "test_points": 10, "datasets": 20}
+SMALL_STUDY = {"predictors": "knn", "truth": "sine(d=1)", "sizes": (10, 20), "test_points": 10, "datasets": 20}
 ENDLESS = "symmetrized(symmetrized(constant,orders=10000),orders=1000)"
 
 
@@ -48,6 +52,23 @@ def test_a_large_result_gives_the_same_page_and_csv_without_any_arithmetic_here(
     assert (figures(app), [text.value for text in app.markdown if "badge" not in text.value]) == expected
     for table, expected_table in zip(tables[-3:], expected_tables, strict=True):
         pd.testing.assert_frame_equal(table, expected_table)
+
+
+def test_a_large_result_takes_the_room_of_the_same_tabs_last_one_but_not_that_of_anothers(monkeypatch):
+    for seed in (1, 2):
+        Run(BiasVariance(**SMALL_STUDY, seed=seed).plan(), Store.from_environment()).finish()
+    first, second = visit("glossary"), visit("glossary")
+    stop_jobs()
+    monkeypatch.setattr(live.jobs(), "_kept_bytes", 0)
+    monkeypatch.setattr(memory, "LARGE_BYTES", 0)
+    monkeypatch.setattr(memory, "_ALWAYS_HELD_BYTES", 0)
+    monkeypatch.setattr(memory, "_held_limit", lambda: 2500)  # one result has 2 sizes, and 20 × 10 numbers of 4 bytes
+    monkeypatch.setattr("pfnviz.engine.jobs.wanted_bytes", lambda *_: 1600)
+    monkeypatch.setattr(pool, "shared", pool.Pool([ThreadWorker()]))
+    for seed in (1, 2):
+        assert not complaints(go(first, "figure-1", **SMALL, seed=seed))
+    (message,) = complaints(go(second, "figure-1", **SMALL, seed=1))
+    assert "not free just now" in message
 
 
 def test_an_upload_is_read_prepared_and_summarized_elsewhere(monkeypatch):
