@@ -1,7 +1,9 @@
-"""A class on one server: `python -m benchmarks.classroom [sliders] [dragging] [--minutes M]`.
+"""A class on one server: `python -m benchmarks.classroom [sliders] [dragging] [--hostile] [--minutes M]`.
 
 sliders   60 visitors. Half of them open stored pages, and half ask for a new seed about every ten seconds.
 dragging  30 visitors. Each drags a point in the playground for a third of the time, and opens stored pages otherwise.
+
+With --hostile, 30 visitors open stored pages, first alone and then beside the three visitors of `hostile.py`.
 """
 
 import argparse
@@ -9,7 +11,8 @@ import asyncio
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +20,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 
+from benchmarks import hostile
 from benchmarks.side_by_side import wait_until_warm
 from benchmarks.visitor import Visitor
 from pfnviz.studies.playground.playground import Playground
@@ -32,6 +36,8 @@ DRAG_SECONDS = 10
 FRAME_SECONDS = 1 / 60  # a browser sends no more than one move in a frame
 GIVING_UP_SECONDS = 45  # a visitor who has no figure by then counts as an error
 MEMORY_READINGS = 10
+PEAK_SECONDS = 0.5  # between readings of the memory, in search of its peak
+READERS = 30  # beside the hostile visitors
 
 
 @dataclass
@@ -110,7 +116,10 @@ async def attend(port: int, seed: int, role: Role, lesson: Lesson) -> None:
 
 def gigabytes(server: psutil.Process) -> float:
     """The memory of the server and its workers. Where the system can tell, pages that they share count once."""
-    readings = [process.memory_full_info() for process in (server, *server.children(recursive=True))]
+    readings = []
+    for process in (server, *server.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):  # a worker that has just been stopped
+            readings.append(process.memory_full_info())
     return sum(getattr(reading, "pss", reading.rss) for reading in readings) / 1e9
 
 
@@ -138,23 +147,69 @@ def slowest(waits: list[tuple[str, float]]) -> str:
     return ", ".join(f"{page} {medians[page]:.1f} s" for page in pages)
 
 
+async def read_beside(port: int, server: psutil.Process, others: list[hostile.Attack], seconds: float) -> np.ndarray:
+    """Print the readers' waits and the peak of the memory. Return the median and the 95th percentile of the waits."""
+    lesson = Lesson(end=time.monotonic() + seconds)
+    attacks = [asyncio.create_task(hostile.visit(HOST, port, attack)) for attack in others]
+    visits = asyncio.gather(*(attend(port, seed, read_stored_page, lesson) for seed in range(READERS)))
+    peak = 0.0
+    while not visits.done():
+        peak = max(peak, await asyncio.to_thread(gigabytes, server))
+        await asyncio.sleep(PEAK_SECONDS)
+    await visits
+
+    waits = [wait for _, wait in lesson.waits["a stored page"]]
+    median, high = quantiles = np.quantile(waits, [0.5, 0.95])
+    print(f"  a stored page: {len(waits):,} times, median {median:.3f} s, 95th percentile {high:.3f} s")
+    print(f"  errors: {lesson.errors.total()} {dict(lesson.errors) or ''}")
+    print(f"  peak memory of the server with its workers: {peak:.2f} GB", flush=True)
+    for attack in attacks:
+        attack.cancel()
+        with suppress(asyncio.CancelledError):
+            await attack
+    return quantiles
+
+
+def compare_with_hostile(seconds: float) -> None:
+    """The readers open the same pages in both halves."""
+    with warm_server(prepare=hostile.store_figure_1) as (port, server):
+        print("alone")
+        usual = asyncio.run(read_beside(port, server, [], seconds))
+        print("beside three hostile visitors")
+        beside = asyncio.run(read_beside(port, server, hostile.ATTACKS, seconds))
+        median, high = beside / usual
+        print(f"times the usual wait: median {median:.2f}, 95th percentile {high:.2f}")
+
+
+@contextmanager
+def warm_server(prepare: Callable[[Path], None] = lambda cache: None) -> Iterator[tuple[int, psutil.Process]]:
+    """Yield the port and the process of a new server. `prepare` gets the folder of its cache before it starts."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        prepare(folder / "cache")
+        log = folder / "log"
+        command = [sys.executable, "-m", "pfnviz"]
+        with log.open("w") as output, serving(command, folder, output=output, PYTHONPATH=str(Path.cwd())) as url:
+            wait_until_warm(log)
+            (server,) = psutil.Process().children()
+            yield int(url.rpartition(":")[2]), server
+        _, _, complaints = log.read_text().partition("Every page is ready.")
+        print(complaints.strip())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("loads", nargs="*", help="default: both")
-    parser.add_argument("--minutes", type=float, default=10, help="for each load (default: 10)")
+    parser.add_argument("--hostile", action="store_true", help="in the place of the loads")
+    parser.add_argument("--minutes", type=float, help="for each load (default: 10), or each half (default: 1.25)")
     arguments = parser.parse_args()
+    if arguments.hostile:
+        compare_with_hostile(60 * (arguments.minutes or 1.25))
+        return
     for load in arguments.loads or LOADS:
-        with TemporaryDirectory() as name:
-            folder = Path(name)
-            log = folder / "log"
-            command = [sys.executable, "-m", "pfnviz"]
-            with log.open("w") as output, serving(command, folder, output=output, PYTHONPATH=str(Path.cwd())) as url:
-                wait_until_warm(log)
-                print(load)
-                (server,) = psutil.Process().children()
-                asyncio.run(teach(int(url.rpartition(":")[2]), server, LOADS[load], 60 * arguments.minutes))
-            _, _, complaints = log.read_text().partition("Every page is ready.")
-            print(complaints.strip())
+        with warm_server() as (port, server):
+            print(load)
+            asyncio.run(teach(port, server, LOADS[load], 60 * (arguments.minutes or 10)))
 
 
 if __name__ == "__main__":

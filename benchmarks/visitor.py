@@ -1,9 +1,13 @@
 """A visitor who speaks the browser's protocol on loopback. Its times are the server's, without any drawing."""
 
 import asyncio
+import http.client
 import json
 import time
+from contextlib import closing
 from dataclasses import dataclass, field
+from http.cookies import SimpleCookie
+from uuid import uuid4
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -29,6 +33,8 @@ class Visitor:
     timers: dict[str, float] = field(default_factory=dict)  # the seconds between redraws, for each live fragment
     view: tuple[str, str] = ("", "")  # the id of the last view of the browser component, and that of its fragment
     gestures: int = 0
+    session: str = ""  # the id under which the server knows this tab
+    uploader: str = ""  # the id of the last widget that takes a file
 
     async def open(self, page: str, query: str = "") -> None:
         """Follow a link, and wait until the page has run to its end."""
@@ -67,6 +73,35 @@ class Visitor:
         while not any(board["heard"] == str(self.gestures) for board in boards):  # it has made the whole page run
             boards = await asyncio.wait_for(self._hear(), _PATIENCE_SECONDS)
 
+    async def upload(self, content: bytes) -> None:
+        """Put a file into the open page's uploader, and wait until the page has run to its end."""
+        file_id = uuid4().hex
+        await asyncio.to_thread(self._send_file, file_id, content)
+        request = self._request()
+        state = request.rerun_script.widget_states.widgets.add(id=self.uploader)
+        state.file_uploader_state_value.uploaded_file_info.add(file_id=file_id, name="table", size=len(content))
+        await self._ask(request)
+
+    def _send_file(self, file_id: str, content: bytes) -> None:
+        """A browser sends it beside the socket, as a form, with a token that the server has set as a cookie."""
+        with closing(http.client.HTTPConnection(*self.connection.remote_address[:2])) as link:
+            link.request("GET", "/_stcore/health")
+            health = link.getresponse()
+            health.read()
+            token = SimpleCookie(health.headers["Set-Cookie"])["_streamlit_xsrf"].value
+            boundary = uuid4().hex
+            opening = f'--{boundary}\r\nContent-Disposition: form-data; name="file"; filename="table"\r\n\r\n'
+            form = opening.encode() + content + f"\r\n--{boundary}--\r\n".encode()
+            headers = {
+                "Content-Type": f"multipart/form-data; boundary={boundary}",
+                "Cookie": f"_streamlit_xsrf={token}",
+                "X-Xsrftoken": token,
+            }
+            link.request("PUT", f"/_stcore/upload_file/{self.session}/{file_id}", form, headers)
+            status = link.getresponse().status
+        if status != http.client.NO_CONTENT:
+            raise RuntimeError(f"The server answered the upload with the status {status}.")
+
     def _request(self) -> BackMsg:
         request = BackMsg()
         request.rerun_script.page_name = self.page
@@ -89,6 +124,10 @@ class Visitor:
             element = message.delta.new_element
             if message.HasField("auto_rerun"):
                 timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            elif message.HasField("new_session"):
+                self.session = message.new_session.initialize.session_id
+            elif element.HasField("file_uploader"):
+                self.uploader = element.file_uploader.id
             elif message.HasField("navigation"):
                 self.page_hash = message.navigation.page_script_hash
             elif message.HasField("page_info_changed"):
