@@ -63,10 +63,15 @@ class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
 
     @classmethod
     def presets(cls) -> Sequence[Self]:
-        """The default and the two rules that keep fewer rows, each over all x and by the paper's protocol."""
-        fewer_rows = ("pfn", "localized(pfn, k=paper)", "localized(pfn, k=scaled)")
-        over_all_x = [cls(), cls(predictors=fewer_rows)]
-        return [*over_all_x, *(study.with_settings(shared_points=True) for study in over_all_x)]
+        """The default and the printed rule. The paper's protocol has the scaled rule too."""
+        printed = ("pfn", "localized(pfn, k=paper)")
+        with_scaled = (*printed, "localized(pfn, k=scaled)")
+        return [
+            cls(),
+            cls(predictors=printed),
+            cls(shared_points=True),
+            cls(predictors=with_scaled, shared_points=True),
+        ]
 
     def plan(self) -> Plan:
         self._check_memory()

@@ -2,10 +2,12 @@ import re
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
 import pfnviz
 from benchmarks.audit_cases import logistic
+from pfnviz.api.studies import complete
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.studies.audit.audit import Audit
@@ -44,7 +46,7 @@ def test_a_model_that_ignores_the_labels_is_told_so_even_if_it_is_exact():
 
 
 def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
-    floors = pfnviz.audit(label_mean, truths="step(d=1)", sizes=[50, 200], datasets=10).tables["floors"]
+    floors = pfnviz.audit(label_mean, truths="step(d=1)", sizes=[50, 200], datasets=20).tables["floors"]
     (floor,) = floors.query("predictor == 'audited' and quantity == 'bias2'").itertuples()
     assert 0.1 < floor.low <= 0.4**2 <= floor.high < 0.2
 
@@ -61,7 +63,7 @@ def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
     ids=["floor", "no floor", "too early", "not local", "no learning"],
 )
 def test_the_answer_follows_the_run(predictor, truth, opening):
-    study = Audit(predictor=predictor, truths=truth, sizes=[64, 256, 1024], datasets=15)
+    study = Audit(predictor=predictor, truths=truth, sizes=[64, 256, 1024], datasets=20)
     done = Run(study.plan(), Store.from_environment()).finish()
     answer = study.summarize(done).answer
     assert answer.startswith(opening)
@@ -71,7 +73,7 @@ def test_the_answer_follows_the_run(predictor, truth, opening):
 
 
 def test_the_numbers_hold_the_bias_and_its_bounds_and_exist_while_the_work_is_partial():
-    study = Audit(predictor="constant", truths="step(d=1)", sizes=[20, 40], datasets=5)
+    study = Audit(predictor="constant", truths="step(d=1)", sizes=[20, 40], datasets=20)
     done = Run(study.plan(), Store.from_environment()).finish()
     (row,) = study.summarize(done).numbers.to_dict("records")
     assert row["squared bias at 40 rows"] == row["floor at least"] == row["floor at most"] == "0.160"  # (0.9 − 0.5)²
@@ -132,3 +134,41 @@ def test_a_random_predictor_that_shuffling_never_moves_is_symmetric_however_few_
     (symmetric,) = table[table.property == "symmetric"].itertuples()
     assert symmetric.verdict == "agrees"
     assert "reseeding" not in symmetric.measured
+
+
+def test_the_levels_and_the_bounds_hold_for_all_x_where_the_shared_points_miss_the_bias():
+    """The bias is 0.3 in the 2% of x that lie farthest out, but not at any of the audit's shared points."""
+    study = Audit(predictor="constant", truths="step(d=1)", sizes=[20, 80], datasets=60)
+    shared = study.shared["step(d=1)"].points[:, 0]
+
+    def wrong_far_out(x, y, query):
+        is_wrong = (np.abs(query[:, 0]) > norm.isf(0.01)) & ~np.isin(query[:, 0], shared)
+        return 0.5 + np.sign(query[:, 0]) * (0.4 - 0.3 * is_wrong) + 0.01 * (y.mean() - 0.5)
+
+    result = complete(study.with_settings(predictor=wrong_far_out))
+    exact = 0.02 * 0.3**2
+    (floor,) = result.tables["floors"].query("predictor == 'audited' and quantity == 'bias2'").itertuples()
+    curves = result.tables["curves"].query("predictor == 'audited' and quantity == 'bias2'")
+    assert 0 < floor.low <= exact <= floor.high
+    assert ((curves.low <= exact) & (exact <= curves.high)).all()
+    assert result.table.set_index("property").verdict["bias vanishes"] == "inconclusive"
+
+
+def test_a_failed_fit_takes_its_pair_out_of_the_levels():
+    def fails_once(x, y, query):
+        if x[0, 0] == first_row_of_data_set_3:
+            raise ValueError("no")
+        return 0.5 + np.sin(query[:, 0]) / 2 * 0.9
+
+    study = Audit(predictor="constant", truths="sine(d=1)", sizes=[20, 40], datasets=40)
+    first_row_of_data_set_3 = study.truths["sine(d=1)"].datasets(0, [3], 1)[0].item()
+    curves = complete(study.with_settings(predictor=fails_once)).tables["curves"]
+    bias2 = curves.query("predictor == 'audited' and quantity == 'bias2'")
+    assert (abs(bias2.value - 0.1**2 * (1 - np.exp(-2)) / 8) < 4 * bias2.se).all()
+    assert (bias2.se < 5e-5).all()
+
+
+def test_a_small_audit_gives_no_bound():
+    result = pfnviz.audit("window(3)", truths="step(d=1)", sizes=[64, 256], datasets=10, progress=False)
+    assert result.tables["floors"][["low", "high"]].isna().all(axis=None)
+    assert result.answer == "No. On step(d=1), its squared bias levels off at a floor."

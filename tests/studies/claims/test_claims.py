@@ -131,7 +131,7 @@ CONTROLS = {
     "Section 6.5, bias stays": settings(predictors=VANISHING),
     "Section 6.5, localized bias": settings(predictors=(VANISHING, STUCK)),
     "Section 6.5, localizing helps": settings(predictors=(VANISHING, STUCK)),
-    "Section 6.5, localized variance": settings(predictors=("knn(k=100)", "knn(k=5)"), points_per_band=8),
+    "Section 6.5, localized variance": settings(predictors=("knn(k=100)", "knn(k=5)"), test_points=30),
     "Section 6.5, localized bias, printed rule": settings(predictors=(VANISHING, STUCK)),
     "Section 6.5, localizing helps, printed rule": settings(predictors=(VANISHING, STUCK)),
     "Section 6.5, localized variance, printed rule": settings(predictors=("knn(k=100)", "knn(k=5)"), test_points=30),
@@ -167,7 +167,7 @@ def test_the_theorems_agree():
     [
         ("localized bias", {"predictors": (STUCK, VANISHING)}),
         ("localizing helps", {"predictors": (STUCK, VANISHING)}),
-        ("localized variance", {"predictors": ("knn(k=12)", "knn(k=10)"), "points_per_band": 8}),
+        ("localized variance", {"predictors": ("knn(k=12)", "knn(k=10)"), "test_points": 30}),
         ("localizing helps, printed rule", {"predictors": (STUCK, VANISHING), "test_points": 30}),
         ("localized variance, printed rule", {"predictors": ("knn(k=12)", "knn(k=10)"), "test_points": 30}),
     ],

@@ -47,7 +47,7 @@ def test_a_bias_that_stays_takes_the_coverage_away():
 
 
 def test_three_data_sets_that_all_cover_prove_nothing():
-    result = finished(truth="step(d=1, height=0)", sizes=4000, datasets=3)
+    result = finished(truth="step(d=1, height=0)", sizes=4000, datasets=3, shared_points=True)
     coverage = result.coverage(Cell(COIN, 4000))
     assert coverage.value == 1
     assert coverage.low == pytest.approx(stats.binomtest(3, 3).proportion_ci().low)
@@ -73,7 +73,7 @@ def test_the_answer_compares_the_claimed_error_with_the_actual_one(claimed, endi
 
 
 def test_a_partial_run_answers_for_the_sizes_that_are_ready():
-    whole = finished(truth="step(d=1)", datasets=3)
+    whole = finished(truth="step(d=1)", datasets=20)
     partial = whole.study.summarize({**whole.done, Control(4000): {}})
     assert partial.answer.startswith("With 1,000 rows")
     assert whole.answer.startswith("With 4,000 rows")

@@ -6,7 +6,7 @@ from pfnviz.engine.store import Store
 from pfnviz.studies.paper.remedies import Remedies
 from pfnviz.studies.wording import CANNOT_TELL
 
-SMALL = {"sizes": [100], "sweep": [], "datasets": 5, "test_points": 20}
+SMALL = {"sizes": [100], "sweep": [], "datasets": 20, "test_points": 20}
 
 
 def test_on_the_papers_truth_focusing_is_the_remedy():

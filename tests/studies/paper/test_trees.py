@@ -11,8 +11,10 @@ def test_a_tree_keeps_its_bias_while_the_ensemble_moves_to_finer_trees():
     tree, ensemble = (rows for _, rows in result.table.groupby("predictor", sort=False))
     study = Trees()
     trained = study.summarize(Run(study.plan(), Store.from_environment()).done)
-    assert list(tree.bias2[2:]) == pytest.approx([trained.limiting_bias2(trained.tree)] * 4, rel=0.02)
-    assert ensemble.bias2.iloc[-1] == pytest.approx(trained.limiting_bias2(trained.ensemble.trees[-1]), rel=0.02)
+    for rows, limiting_tree in ((tree[2:], trained.tree), (ensemble[-1:], trained.ensemble.trees[-1])):
+        limit = trained.limiting_bias2(limiting_tree)
+        assert (abs(rows.bias2 - limit) < 3 * rows.bias2_se).all()
+        assert (rows.bias2_se < 0.04 * limit).all()
     weights = result.tables["weights"]
     assert (weights.value * weights.splits).groupby(weights.n).sum().is_monotonic_increasing
 
