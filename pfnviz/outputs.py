@@ -6,6 +6,7 @@
 import errno
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -122,13 +123,17 @@ def _check_existing(path: Path) -> None:
         os.write(number, b"")  # fails if it is closed, or open for reading
         return
     try:
-        path.stat()  # fails for too long a name, and for a circle of links
+        owner = path.stat().st_uid  # fails for too long a name, and for a circle of links
     except (FileNotFoundError, NotADirectoryError):
         return
     if path.is_dir():
         raise OSError("it is a folder")
     if not os.access(path, os.W_OK):
         raise OSError("the file is read-only")
+    folder = _real(path).parent.stat()
+    guards_owners = folder.st_mode & stat.S_ISVTX  # as /tmp does
+    if guards_owners and path.is_file() and os.geteuid() not in (0, owner, folder.st_uid):
+        raise OSError("the file is another user's")
 
 
 def _try_folder(folder: Path) -> None:

@@ -1,10 +1,13 @@
 """`pfnviz.audit`: the contract first, then an estimate of the time, then a run that can be resumed."""
 
+import re
 import shutil
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from pfnviz.api.result import Result
@@ -21,6 +24,7 @@ from pfnviz.studies.audit.experiments import ContractCheck, Experiment
 from pfnviz.studies.audit.settings import GivenTruths
 
 _LONGEST_IN_SECONDS = 90  # a longer time is given in minutes
+_KEPT_SECONDS = 7 * 24 * 3600  # how long after its last progress a killed audit can resume
 
 
 def audit(
@@ -51,9 +55,11 @@ def audit(
     # A predictor without a key could not resume. It borrows one from its answers, and gets a store of its
     # own, which is deleted when the audit ends.
     borrows_key = key(predictor) is None
+    unfinished = store.folder.with_name("unfinished")
     if borrows_key:
         study = study.with_settings(predictor=as_predictor(predictor, cache_key=rehearsal.answers_key))
-        store = replace(store, folder=store.folder.with_name("unfinished") / str(rehearsal.answers_key))
+        store = replace(store, folder=unfinished / str(rehearsal.answers_key))
+    _clear_abandoned(unfinished, in_use=store.folder)
 
     run = Run(study.plan(), store)
     run.recheck(executor)
@@ -65,6 +71,16 @@ def audit(
     if borrows_key:
         shutil.rmtree(store.folder, ignore_errors=True)
     return Result(result)
+
+
+def _clear_abandoned(unfinished: Path, in_use: Path) -> None:
+    """Delete the stores of killed audits that nobody has resumed for a week. Each is named by its key."""
+    for folder in unfinished.glob("*"):
+        if folder != in_use and re.fullmatch("[0-9a-f]{32}", folder.name):
+            with suppress(OSError):  # another audit may be deleting it too
+                last_use = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
+                if time.time() - last_use > _KEPT_SECONDS:
+                    shutil.rmtree(folder)
 
 
 def _check_contract(study: Audit, store: Store) -> None:

@@ -8,16 +8,20 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from pfnviz import outputs
 from pfnviz.api.result import Result
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
 from pfnviz.paths import user_path
+from pfnviz.replacing import Content
 from pfnviz.studies.averaging.base import Averaging
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell
@@ -63,13 +67,15 @@ def export_datasets(
     if study.truth.class_count > 2:
         raise InputError("Only a truth with two classes can be exported, as the predictions come back as P(Y=1).")
     folder = user_path(folder)
+    is_taken = InputError(f"{folder} is not empty. Choose a new folder.")
+    outputs.check_folder("The data sets", folder)
+    with outputs.explaining("The data sets", folder):
+        if outputs.holds_files(folder):
+            raise is_taken
     try:
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty. Choose a new folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        _write_files(study, folder)
-    except OSError as error:
-        raise InputError(f"The data sets cannot be written: {error}") from error
+        outputs.write_folder("The data sets", folder, _files(study), only_new=True)
+    except FileExistsError as error:  # another export was quicker
+        raise is_taken from error
 
 
 def _asked_points(study: BiasVariance) -> Integers:
@@ -81,20 +87,23 @@ def _asked_points(study: BiasVariance) -> Integers:
     return np.arange(pairs * m).reshape(pairs, m).repeat(2, axis=0)
 
 
-def _write_files(study: BiasVariance, folder: Path) -> None:
+def _files(study: BiasVariance) -> dict[str, Content]:
+    """The content of each file of an export, by its name."""
     asked = _asked_points(study)
     datasets = range(len(asked))
     with_new_points = datasets[:1] if study.has_shared_points else datasets[::2]
     points = np.concatenate([study.averaging.points_of(dataset) for dataset in with_new_points])
 
-    _write_training_rows(study, datasets, folder / "train.csv")
-    feature_frame(points).to_csv(folder / "test.csv", index_label="point")
-    fits = pd.MultiIndex.from_product([datasets, study.sizes], names=["dataset", "n"])
-    fits.to_frame().to_csv(folder / "fits.csv", index=False)
+    fits = pd.MultiIndex.from_product([datasets, study.sizes], names=["dataset", "n"]).to_frame()
     queries = pd.DataFrame({"dataset": np.repeat(datasets, asked.shape[1]), "point": asked.ravel()})
-    queries.to_csv(folder / "queries.csv", index=False)
+    files: dict[str, Content] = {
+        "train.csv": partial(_write_training_rows, study, datasets),
+        "test.csv": partial(feature_frame(points).to_csv, index_label="point"),
+        "fits.csv": partial(fits.to_csv, index=False),
+        "queries.csv": partial(queries.to_csv, index=False),
+    }
     if not TRUTHS.name(study.truth):
-        pd.DataFrame({"p0": study.truth.p1(points)}).to_csv(folder / "truth.csv", index_label="point")
+        files["truth.csv"] = partial(pd.DataFrame({"p0": study.truth.p1(points)}).to_csv, index_label="point")
     manifest = {
         "format_version": _SHARED_FORMAT if study.has_shared_points else _FRESH_FORMAT,
         "truth": TRUTHS.spec(study.truth) if TRUTHS.name(study.truth) else None,
@@ -102,17 +111,18 @@ def _write_files(study: BiasVariance, folder: Path) -> None:
         "datasets": len(datasets),
         "seed": int(study.seed),
     }
-    (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n")
+    files["manifest.json"] = json.dumps(manifest, indent=2) + "\n"
+    return files
 
 
-def _write_training_rows(study: BiasVariance, datasets: range, path: Path) -> None:
+def _write_training_rows(study: BiasVariance, datasets: range, file: BinaryIO) -> None:
     """The data sets are appended one by one, so that only one of them is in memory."""
     largest_size = study.sizes[-1]
     for index in datasets:
         x, y = study.truth.datasets(study.seed, [index], largest_size)  # [1, n, d] and [1, n]
         rows = feature_frame(x[0]).assign(y=y[0])
         rows.index = pd.MultiIndex.from_product([[index], range(largest_size)])
-        rows.to_csv(path, mode="a", header=index == 0, index_label=["dataset", "row"])
+        rows.to_csv(file, header=index == 0, index_label=["dataset", "row"])
 
 
 def import_predictions(folder: _Path, predictions: _Path | pd.DataFrame, *, name: str = "imported") -> Result:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pfnviz.api.result import Result, writing
+from pfnviz.api.result import Result
 from pfnviz.errors import whole_number
 from pfnviz.networks import checkpoint, devices, own_module
 from pfnviz.paths import user_path
@@ -35,11 +35,13 @@ class Trained(Result):
         """Write the weights to a new file, as the option `output` does."""
         file = user_path(path)
         options.check_output(file)
-        with writing("The checkpoint"):
+        try:
             if isinstance(self.predictor, Network):
                 own_module.save(file, self.predictor.module, self._record)
             else:
                 checkpoint.write(file, self.predictor.weights)
+        except FileExistsError as error:  # it appeared after the check
+            raise options.output_exists(file) from error
 
 
 def pretrain(

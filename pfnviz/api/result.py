@@ -2,8 +2,6 @@
 
 import inspect
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from pfnviz import outputs
 from pfnviz.errors import InputError, one_of
 from pfnviz.figures import figures_of
 from pfnviz.paths import user_path
@@ -69,42 +68,38 @@ class Result:
 
     def save(self, path: _Path) -> None:
         """Write a report: one HTML file that needs nothing else. It names the models, the seed and the versions."""
-        result = self._study_result
-        is_audit = isinstance(result, AuditResult)
+        is_audit = isinstance(self._study_result, AuditResult)
         if Path(path).suffix.lower() in _NOT_REPORTS and not is_audit:  # an audit has always taken any name
             raise InputError(
                 f"save writes HTML, so {Path(path).name!r} would mislead. Use save_figure, save_data or to_latex, "
                 "or save_checkpoint for a trained network."
             )
-        text = audit.to_html(result) if isinstance(result, AuditResult) else document.report(result, self._facts())
-        with writing("The report"):
-            user_path(path).write_text(text, encoding="utf-8")
+        file = user_path(path)
+        outputs.check_file("The report", file)
+        outputs.write_file("The report", file, self._report())
 
     def save_data(self, folder: _Path) -> None:
         """Write every table as CSV, every figure as Plotly's JSON, and how they were made."""
-        with writing("The data"):
-            document.save_data(self._study_result, self._facts(), user_path(folder))
+        place = user_path(folder)
+        outputs.check_folder("The data", place)
+        outputs.write_folder("The data", place, document.data_files(self._study_result, self._facts()))
 
     def save_figure(self, path: _Path, name: str | None = None, **options: Any) -> None:
         """Write `figure(name, **options)` as .pdf, .svg or .png. This needs the extra "images"."""
-        image_format = images.format_of(Path(path))
+        file = user_path(path)
+        image_format = images.format_of(file)
+        outputs.check_file("The figure", file)
         image = images.render(self.figure(name, **options), image_format)
-        with writing("The figure"):
-            user_path(path).write_bytes(image)
+        outputs.write_file("The figure", file, image)
 
     def to_latex(self, name: str = "table") -> str:
         """The main table, or the one of that `name`, as a booktabs `tabular`. Its errors are standard errors."""
         return latex.to_latex(getattr(self._study_result, one_of("The table", name, self._study_result.tables)))
 
+    def _report(self) -> str:
+        result = self._study_result
+        return audit.to_html(result) if isinstance(result, AuditResult) else document.report(result, self._facts())
+
     def _facts(self) -> dict[str, str]:
         result = self._study_result
         return audit.provenance(result) if isinstance(result, AuditResult) else provenance.of_study(result.study)
-
-
-@contextmanager
-def writing(what: str) -> Iterator[None]:
-    """Turn the system's refusal to write into an `InputError` that begins with `what`."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{what} cannot be written: {error}") from error

@@ -7,12 +7,11 @@ and `studies` hold what the subcommands share.
 
 import argparse
 import io
-import os
 import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from pfnviz.cli import (
     audit,
@@ -57,25 +56,28 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """This prints the help and the version. argparse's own method overlooks a failure."""
+        printing.check_open()
+        printing.write_result(message)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that `argv` names, or else the one on the command line, and return its exit status."""
     words = _with_default_command(sys.argv[1:] if argv is None else argv)
+    printing.stand_in_for_closed_streams()
     _write_utf_8()
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _print_warning
             arguments = _parser().parse_args(words)
             _carry_out(arguments)
-            sys.stdout.flush()
     except InputError as error:
         print(f"pfnviz: {error}", file=sys.stderr)
         return _EXIT_BAD_INPUT
     except KeyboardInterrupt:
         print("pfnviz: stopped. The same command resumes from what was saved.", file=sys.stderr)
         return _EXIT_INTERRUPTED
-    except BrokenPipeError:  # as in `pfnviz ... | head`; Python's last flush must not fail again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
@@ -90,10 +92,13 @@ def _carry_out(arguments: argparse.Namespace) -> None:
     """Run the command. Unless it is the server, standard output gets the text that it returns, and nothing else."""
     from pfnviz.engine import cores
 
+    if "format" in arguments:  # it prints a table
+        printing.check_open()
     cores.respect_container()
     with nullcontext() if arguments.prints_freely else printing.to_standard_error():
         text = arguments.command(arguments)
-    sys.stdout.write(text or "")
+    if text:
+        printing.write_result(text)
 
 
 def _parser() -> _Parser:

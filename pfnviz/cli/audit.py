@@ -3,8 +3,10 @@
 import argparse
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pfnviz.cli import objects
+from pfnviz import outputs
+from pfnviz.cli import objects, printing
 from pfnviz.cli.common import (
     Commands,
     add_command,
@@ -12,6 +14,7 @@ from pfnviz.cli.common import (
     add_seed,
     add_sizes,
     add_workers,
+    check_table,
     given,
     result_text,
     say,
@@ -19,6 +22,9 @@ from pfnviz.cli.common import (
 )
 from pfnviz.errors import InputError
 from pfnviz.paths import user_path
+
+if TYPE_CHECKING:
+    from pfnviz.api.result import Result
 
 
 def register(commands: Commands) -> None:
@@ -42,17 +48,44 @@ def _audit(arguments: argparse.Namespace) -> str:
     """Does a predictor's bias vanish? Measures its properties, and writes an HTML report."""
     from pfnviz.api.auditing import audit
 
-    output = arguments.output or _unused_report_path()
-    if output.is_dir() or not os.access(output.parent, os.W_OK):
-        raise InputError(f"The report cannot be written to {output}. Choose another --output.")
+    _check_outputs(arguments)
     use_device(arguments)
     settings = given(arguments, "predictor", "truths", "sizes", "datasets", "seed", "workers", "scheduler")
     result = audit(**objects.loaded(settings))
-    result.save(output)
-    if arguments.data:
-        result.save_data(arguments.data)
-
+    verdicts = _verdicts(result, arguments)
+    output = arguments.output or _unused_report_path()  # chosen now, as another audit may have ended meanwhile
+    prints_report = outputs.descriptor(output) == printing.OUTPUT
+    try:
+        if not prints_report:
+            result.save(output)
+        if arguments.data:
+            result.save_data(arguments.data)
+    except InputError:
+        say(result.answer, verdicts)  # a disk that filled up meanwhile must not cost the whole audit
+        raise
     say(result.answer, *result.findings, f"The report is {output}.")
+    if prints_report:
+        say(verdicts)
+        return result._report()
+    return verdicts
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    from pfnviz.figures.audit.audit import FIGURES
+    from pfnviz.reports.document import data_file_names
+    from pfnviz.studies.audit.audit import Audit
+    from pfnviz.studies.audit.result import AuditResult
+
+    check_table(Audit, arguments)
+    report = arguments.output or _unused_report_path()
+    outputs.check_file("The report", report)
+    if arguments.data:
+        outputs.check_folder("The data", arguments.data, data_file_names(AuditResult.tables, FIGURES))
+        if Path(os.path.realpath(arguments.data)).is_relative_to(os.path.realpath(report)):
+            raise InputError(f"{report} cannot be both the report and a folder for --data. Choose another --output.")
+
+
+def _verdicts(result: "Result", arguments: argparse.Namespace) -> str:
     if arguments.format != "table" or arguments.table != "table":
         return result_text(result, arguments)
     lines = []  # the sentences are too long for columns
@@ -66,7 +99,7 @@ def _unused_report_path() -> Path:
     """The first of audit.html, audit-2.html, ... that does not exist."""
     path = Path("audit.html")
     number = 1
-    while path.exists():
+    while os.path.lexists(path):
         number += 1
         path = Path(f"audit-{number}.html")
     return path

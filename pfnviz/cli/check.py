@@ -2,9 +2,8 @@
 
 import argparse
 import textwrap
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from pfnviz import temporary
 from pfnviz.cli.common import Commands, add_command, add_format, add_seed, add_workers, executor, given, table_text
 from pfnviz.engine.progress import progress_bar
 
@@ -26,8 +25,8 @@ def _check(arguments: argparse.Namespace) -> str:
     from pfnviz.studies.claims.claims import CAVEAT, Claims
 
     study = Claims(**given(arguments, "seed"))
-    with TemporaryDirectory() as folder, progress_bar("check") as report:
-        empty_store = Store(Path(folder), shipped=None)
+    with temporary.folder() as folder, progress_bar("check") as report:
+        empty_store = Store(folder, shipped=None)
         result = complete(study, executor=executor(arguments), report=report, store=empty_store)
     if arguments.format != "table":
         return table_text(result.table, arguments.format)

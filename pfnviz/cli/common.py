@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, get_args, get_type_hints
 
 from pfnviz.errors import one_of
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from pfnviz.api.result import Result
     from pfnviz.engine.executors import Executor
+    from pfnviz.studies.base import Study
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Action: TypeAlias = Callable[[argparse.Namespace], str | None]  # it returns the text for standard output
@@ -92,9 +93,16 @@ def add_format(parser: argparse.ArgumentParser) -> None:
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
-    """Add the options that `result_text` reads."""
+    """Add the options that `check_table` and `result_text` read."""
     add_format(parser)
     parser.add_argument("--table", default="table", metavar="NAME", help="print another of the result's tables")
+
+
+def check_table(study_class: "type[Study]", arguments: argparse.Namespace) -> None:
+    """Refuse, before the study runs, a --table that its result will not have."""
+    returned = get_type_hints(study_class.summarize)["return"]
+    result_class, *_ = get_args(returned) or [returned]  # most return their result or None
+    one_of("--table", arguments.table, result_class.tables)
 
 
 def result_text(result: "Result", arguments: argparse.Namespace) -> str:
@@ -103,8 +111,7 @@ def result_text(result: "Result", arguments: argparse.Namespace) -> str:
         say(caveat)
     if arguments.table == "table":
         return table_text(result.table, arguments.format)  # the other tables may be slow to compute
-    name = one_of("--table", arguments.table, result.tables)
-    return table_text(result.tables[name], arguments.format)
+    return table_text(result.tables[arguments.table], arguments.format)
 
 
 def table_text(table: "pd.DataFrame", format_name: str) -> str:

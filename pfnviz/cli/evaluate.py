@@ -10,6 +10,7 @@ from pfnviz.cli.common import (
     add_seed,
     add_sizes,
     add_workers,
+    check_table,
     executor,
     given,
     result_text,
@@ -54,6 +55,7 @@ def _evaluate(arguments: argparse.Namespace) -> str:
     from pfnviz.studies.evaluation.settings import is_example
     from pfnviz.tables.reading import read_table
 
+    check_table(Evaluation, arguments)
     table = arguments.file
     if not is_example(table):
         table = read_table(table, **given(arguments, *_READING_OPTIONS))

@@ -2,7 +2,7 @@
 
 import argparse
 
-from pfnviz.cli.common import Commands, add_command, add_output, result_text
+from pfnviz.cli.common import Commands, add_command, add_output, check_table, result_text
 from pfnviz.paths import user_path
 
 
@@ -17,6 +17,8 @@ def register(commands: Commands) -> None:
 def _import_predictions(arguments: argparse.Namespace) -> str:
     """Measure bias and variance from predictions on exported data sets."""
     from pfnviz.api.exchange import import_predictions
+    from pfnviz.studies.paper.bias_variance import BiasVariance
 
+    check_table(BiasVariance, arguments)
     result = import_predictions(arguments.folder, arguments.predictions, name=arguments.name)
     return result_text(result, arguments)

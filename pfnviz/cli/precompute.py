@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from pfnviz import outputs
 from pfnviz.cli import objects
 from pfnviz.cli.common import Commands, add_command, add_workers, executor, given, say
 from pfnviz.engine.progress import progress_bar
@@ -42,6 +43,7 @@ def _precompute(arguments: argparse.Namespace) -> None:
 
     chosen_executor = executor(arguments)
     store = Store(arguments.output, math.inf, shipped=None) if arguments.output else Store.from_environment()
+    outputs.check_folder("The results", store.folder)
     for name, studies in _studies_by_name(arguments).items():
         for study in studies:
             _compute_and_store(name, study, store, chosen_executor)
@@ -75,5 +77,5 @@ def _compute_and_store(name: str, study: "Study", store: "Store", chosen_executo
     with progress_bar(name) as report:
         for _ in run.steps(chosen_executor):
             if run.warning:
-                raise InputError(f"Nothing can be written to {store.folder}.")
+                raise InputError(f"Nothing more can be written to {store.folder}. What is stored so far stays.")
             report(run.progress)

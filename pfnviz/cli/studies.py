@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from pfnviz.cli import objects
-from pfnviz.cli.common import executor, result_text
+from pfnviz.cli.common import check_table, executor, result_text
 from pfnviz.engine.progress import progress_bar
 
 
@@ -14,6 +14,7 @@ def run_study(name: str, settings: dict[str, Any], arguments: argparse.Namespace
     from pfnviz.studies import STUDIES
 
     study = STUDIES.create(name, **objects.loaded(settings))
+    check_table(type(study), arguments)
     with progress_bar(name) as report:
         result = complete(study, executor=executor(arguments), report=report)
     return result_text(result, arguments)

@@ -15,6 +15,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
+from pfnviz import outputs
 from pfnviz.errors import InputError
 from pfnviz.networks import devices
 from pfnviz.networks.settings import Architecture
@@ -58,10 +59,10 @@ def of_network(network: "Transformer", training: Mapping[str, Any]) -> Checkpoin
 
 
 def write(path: Path, checkpoint: Checkpoint) -> None:
+    """Write a new file. An existing one raises FileExistsError, and stays."""
     header = {"format": FORMAT, "architecture": asdict(checkpoint.architecture), "training": checkpoint.training}
     content = safetensors.numpy.save(dict(checkpoint.weights), metadata={"pfnviz": json.dumps(header)})
-    with path.open("xb") as file:  # never over another file
-        file.write(content)
+    outputs.write_file("The checkpoint", path, content, only_new=True)
 
 
 def load(path: Path = BUNDLED) -> Checkpoint:

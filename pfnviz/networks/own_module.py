@@ -13,6 +13,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
+from pfnviz import outputs
 from pfnviz.engine.keys import key, outline
 from pfnviz.errors import InputError
 
@@ -137,5 +138,4 @@ def save(path: Path, module: nn.Module, training: Mapping[str, Any]) -> None:
     weights = {name: value.detach().cpu().contiguous().clone() for name, value in module.state_dict().items()}
     header = {"class": type(module).__qualname__, "training": training}
     content = safetensors.torch.save(weights, metadata={"pfnviz-module": json.dumps(header)})
-    with path.open("xb") as file:  # never over another file
-        file.write(content)
+    outputs.write_file("The checkpoint", path, content, only_new=True)

@@ -12,7 +12,9 @@ from filelock import FileLock, Timeout
 from torch import nn
 from tqdm import tqdm
 
+from pfnviz import outputs
 from pfnviz.errors import InputError
+from pfnviz.pretraining import resume_file
 from pfnviz.pretraining.module_training import ModuleTraining
 from pfnviz.pretraining.options import check_output
 from pfnviz.pretraining.recipe import Recipe
@@ -47,6 +49,7 @@ def pretrain(
         return training
 
     resume_path = output.with_name(f"{output.name}.resume")
+    resume_file.check(resume_path)
     with _only_run_for(output):
         if resume_path.exists():
             training.restore(resume_path)
@@ -58,7 +61,11 @@ def pretrain(
                 f"Something else wrote {output} during this run, which is kept in {resume_path}. "
                 "Move that other file away, and repeat the call."
             ) from error
-        resume_path.unlink()
+        except InputError as error:
+            raise InputError(
+                f"{error} The finished run is kept in {resume_path}; repeat the call to write its checkpoint."
+            ) from error
+        resume_path.unlink(missing_ok=True)
     return training
 
 
@@ -93,10 +100,12 @@ def _only_run_for(output: Path) -> Iterator[None]:
     """Refuse a second run with this output. The system frees the lock of a run that is killed."""
     lock_path = output.with_name(f"{output.name}.lock")
     lock = FileLock(lock_path)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another run is training for {output}. Choose another output, or stop that run.") from None
+    with outputs.explaining("The run's lock", lock_path):
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            message = f"Another run is training for {output}. Choose another output, or stop that run."
+            raise InputError(message) from None
     try:
         check_output(output)  # another run may have ended since the caller looked
         yield

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from pfnviz import outputs
 from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, load
 from pfnviz.networks.settings import Architecture
@@ -53,6 +54,9 @@ def _recorded_prior(text: str) -> str:
 def check_output(output: Path) -> None:
     """Refuse, before any training, a checkpoint that would replace a file or that cannot be written."""
     if os.path.lexists(output):
-        raise InputError(f"{output} exists. Choose another output, or delete it first.")
-    if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
-        raise InputError(f"{output.parent} is not a folder that can be written to. Choose another output.")
+        raise output_exists(output)
+    outputs.check_file("The checkpoint", output)
+
+
+def output_exists(output: Path) -> InputError:
+    return InputError(f"{output} exists. Choose another output, or delete it first.")

@@ -6,27 +6,34 @@ stop resuming if any of these change. They may lack "losses", "own", "start", "m
 
 import pickle
 import zipfile
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from pfnviz import outputs
 from pfnviz.errors import InputError
 
 FORMAT = 1
 State = dict[str, Any]
 
 
+def check(path: Path) -> None:
+    """Refuse, before any training, a file that could not be written."""
+    outputs.check_file("The unfinished run", path)
+
+
 def write(path: Path, state: State) -> None:
-    """The file replaces the old one in a single move, so a killed run leaves a whole file."""
-    draft = path.with_name(f"draft-{path.name}")
+    """A run that is killed or that fills the disk leaves the file of its previous save."""
+    content = BytesIO()  # torch would hide the system's reason for a failed write behind an error of its own
     wanted_checksums = torch.serialization.get_crc32_options()  # a user may have turned them off
     torch.serialization.set_crc32_options(True)
     try:
-        torch.save(state, draft)
+        torch.save(state, content)
     finally:
         torch.serialization.set_crc32_options(wanted_checksums)
-    draft.replace(path)
+    outputs.write_file("The unfinished run", path, content.getvalue())
 
 
 def read(path: Path) -> State:

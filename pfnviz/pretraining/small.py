@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 from joblib import Parallel, delayed
 
+from pfnviz import outputs
 from pfnviz.networks import one_layer
 from pfnviz.predictors.small_pfn import SMALL_PRIORS, small_path
 from pfnviz.pretraining.loop import pretrain
@@ -25,6 +26,7 @@ _PROCESSES = 2
 
 def _write_one_layer_networks() -> None:
     """Train a network of section 6.3 for each dimension and number of heads, and write them all to one file."""
+    outputs.check_file("The networks", one_layer.PRETRAINED)
     shapes = list(product(one_layer.PRETRAINED_DIMENSIONS, one_layer.PRETRAINED_HEADS))
     jobs = [delayed(pretrain_one_layer)(d, heads, **ONE_LAYER) for d, heads in shapes]
     trained = Parallel(_PROCESSES)(jobs)
@@ -33,7 +35,7 @@ def _write_one_layer_networks() -> None:
     for (d, heads), network in zip(shapes, trained, strict=True):
         networks[f"d={d}, heads={heads}"] = asdict(network)
     content = {"format": one_layer.FORMAT, "training": ONE_LAYER, "networks": networks}
-    one_layer.PRETRAINED.write_text(json.dumps(content, default=np.ndarray.tolist) + "\n")
+    outputs.write_file("The networks", one_layer.PRETRAINED, json.dumps(content, default=np.ndarray.tolist) + "\n")
 
 
 def _write_missing_small_networks() -> None:

@@ -3,7 +3,6 @@
 import html
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -59,14 +58,17 @@ def notebook_cell(result: StudyResult) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{paragraph(result.answer)}{main_table}</div>'
 
 
-def save_data(result: StudyResult, facts: dict[str, str], folder: Path) -> None:
-    """Write every table as CSV, every figure as Plotly's JSON, and the `facts` as JSON."""
+def data_files(result: StudyResult, facts: dict[str, str]) -> dict[str, str]:
+    """The text of each file by its name: every table as CSV, every figure as Plotly's JSON, and the `facts` as JSON."""
     files = {f"{name}.csv": exports.to_csv(getattr(result, name)) for name in result.tables}
     files |= {f"{name}.plotly.json": figure.to_json() for name, figure in _drawn(result)}
     files["provenance.json"] = json.dumps(facts, indent=2)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
+    return files
+
+
+def data_file_names(tables: Iterable[str], figure_names: Iterable[str]) -> list[str]:
+    """The names that `data_files` can give for a result with these tables and figures."""
+    return [*(f"{name}.csv" for name in tables), *(f"{name}.plotly.json" for name in figure_names), "provenance.json"]
 
 
 def paragraph(text: str) -> str:

@@ -4,15 +4,17 @@ import json
 import logging
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from streamlit.proto.GapSize_pb2 import GapSize
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, app_test
 from streamlit.testing.v1.element_tree import Block, Widget
 
+from pfnviz import outputs, temporary
 from pfnviz.errors import InputError
 from pfnviz.figures import figures_of
 from pfnviz.reports.site import content
@@ -28,27 +30,45 @@ _BOARD_CAPTION = (
     "This is a still picture of the board. Where the live board draws lines from the query, this one draws rings "
     "around the points on which the prediction rests, and a larger ring means more attention."
 )
+_SITE_SCRIPT = """
+from pathlib import Path
+from pfnviz.ui import site
+site.show(Path({scripts!r}), above=lambda studies: None)
+"""
 _LEFT_OUT = ("html", "empty", "popover")  # the dashboard's own styles and scripts, places held, and Export menus
 
 
 def record(scripts: Path, report: Callable[[float], None] = lambda share: None) -> content.Course:
     """Return every page in the folder `scripts`, with its default settings. `report` hears the share that is done."""
     logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True  # it misses a server
-    app = AppTest.from_function(_show_site, args=(scripts,), default_timeout=_RUN_SECONDS).run()
     pages = []
-    for entry in sitemap.MENU:
-        app.switch_page(str(scripts / entry.script)).run()
-        pages.append(_finished_page(app, entry))
-        report(len(pages) / len(sitemap.MENU))
+    with _site(scripts) as app:
+        for entry in sitemap.MENU:
+            app.switch_page(str(scripts / entry.script)).run()
+            pages.append(_finished_page(app, entry))
+            report(len(pages) / len(sitemap.MENU))
     style = (files("pfnviz.ui") / "lesson.css").read_text(encoding="utf-8")
     return content.Course(tuple(pages), style, _figure_script())
 
 
-def _show_site(scripts):  # type: ignore[no-untyped-def]
-    """Streamlit runs this function's source as a script of its own, which sees none of this module's names."""
-    from pfnviz.ui import site
+@contextmanager
+def _site(scripts: Path) -> Iterator[AppTest]:
+    """The running site. Its script is in a folder that the next export deletes, if this one is killed.
 
-    site.show(scripts, above=lambda studies: None)
+    Streamlit makes a temporary folder for such scripts when it is imported. A kill would leave that one for good, so
+    it is taken away meanwhile.
+    """
+    streamlits_folder = Path(app_test.TMP_DIR.name)
+    with suppress(OSError):  # it is in use
+        streamlits_folder.rmdir()
+    try:
+        with temporary.folder() as folder:
+            script = folder / "recorded_site.py"
+            outputs.write_file("A temporary script", script, _SITE_SCRIPT.format(scripts=str(scripts)))
+            yield AppTest.from_file(script, default_timeout=_RUN_SECONDS).run()
+    finally:
+        with suppress(OSError):
+            streamlits_folder.mkdir(mode=0o700)
 
 
 def _figure_script() -> str:
