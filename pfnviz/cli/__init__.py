@@ -10,7 +10,6 @@ import io
 import sys
 import warnings
 from collections.abc import Sequence
-from contextlib import nullcontext
 from typing import Any, NoReturn
 
 from pfnviz.cli import (
@@ -95,7 +94,7 @@ def _carry_out(arguments: argparse.Namespace) -> None:
     if "format" in arguments:  # it prints a table
         printing.check_open()
     cores.respect_container()
-    with nullcontext() if arguments.prints_freely else printing.to_standard_error():
+    with printing.freely() if arguments.prints_freely else printing.to_standard_error():
         text = arguments.command(arguments)
     if text:
         printing.write_result(text)

@@ -50,6 +50,17 @@ def _lead_nowhere(descriptor: int) -> None:
 
 
 @contextmanager
+def freely() -> Iterator[None]:
+    """Within this, anyone may print. An OSError is explained if standard output turns out to be its cause."""
+    try:
+        yield
+    except OSError as error:
+        write_result("\n")
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
+@contextmanager
 def to_standard_error() -> Iterator[None]:
     """Within this, all printing goes to standard error: Python's, that of compiled code, and that of new processes."""
     sys.stdout.flush()

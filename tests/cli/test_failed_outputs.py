@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 from argparse import Namespace
+from types import SimpleNamespace
 
 import pytest
 
 from pfnviz import InputError, temporary
 from pfnviz.api.result import Result
-from pfnviz.cli import main
+from pfnviz.cli import main, printing, serve
 from pfnviz.cli.common import check_table
 from pfnviz.engine.run import Run
 from pfnviz.pretraining.training import Training
@@ -103,6 +104,15 @@ def test_a_full_or_closed_standard_output_gives_a_message(line, cause, tmp_path)
     last_line = finished.stderr.splitlines()[-1]
     assert last_line.startswith("pfnviz: The result cannot be written to standard output")
     assert cause in last_line
+
+
+def test_a_server_that_cannot_print_its_address_says_so(monkeypatch, capsys):
+    monkeypatch.setattr(serve, "_serve", lambda arguments: print("an address"))
+    monkeypatch.setattr(printing, "_lead_nowhere", lambda descriptor: None)
+    with monkeypatch.context() as full:
+        full.setattr(sys, "stdout", SimpleNamespace(write=failing(errno.ENOSPC)))
+        assert main(["serve"]) == 2
+    assert "standard output: No space left" in capsys.readouterr().err
 
 
 def test_a_reader_that_has_left_is_no_fault():
