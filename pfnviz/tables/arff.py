@@ -50,8 +50,11 @@ class _Attribute:
         return "0" if self.kind in _NUMERIC else "?"
 
 
-def read(content: bytes, notes: list[str]) -> Iterator[pd.Series]:
-    """The columns of a file in UTF-8. Commas, tabs or spaces may stand between values, and rows may be sparse."""
+Tokens = list[tuple[_Attribute, list[pa.Array]]]  # each column's declaration, and its tokens in blocks
+
+
+def find_tokens(content: bytes) -> Tokens:
+    """The tokens of a file in UTF-8. Commas, tabs or spaces may stand between values, and rows may be sparse."""
     attributes, header_lines, body_start = _header(content)
     width = len(attributes)
     body = _FILLED_LINE.finditer(content, body_start)
@@ -68,11 +71,13 @@ def read(content: bytes, notes: list[str]) -> Iterator[pd.Series]:
         limits.check(bytes=characters)  # what a sparse row leaves out counts too
         for place, column in enumerate(chunks):
             column.append(pa.array(tokens[place::width], pa.string()))
+    return list(zip(attributes, chunks, strict=True))
 
-    columns = []
-    for attribute in attributes:
-        columns.append(_column(pa.chunked_array(chunks.pop(0), pa.string()), attribute, notes))
-    return layout.named(columns.__getitem__, range(width), [attribute.name for attribute in attributes], notes)
+
+def read(tokens: Tokens, notes: list[str]) -> Iterator[pd.Series]:
+    """The columns in their declared types, under their names."""
+    columns = [_column(pa.chunked_array(blocks, pa.string()), attribute, notes) for attribute, blocks in tokens]
+    return layout.named(columns.__getitem__, range(len(columns)), [attribute.name for attribute, _ in tokens], notes)
 
 
 def _header(content: bytes) -> tuple[list[_Attribute], int, int]:

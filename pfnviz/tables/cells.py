@@ -5,6 +5,7 @@ inferred. Categories are text that the file declares to be text. Any other type 
 """
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -96,9 +97,27 @@ def _typed_alone(cells: pd.Series, dialect: Dialect) -> _Column:
     numbers = None if dialect.missing else plain.read(cells, usual_missing, dialect.decimal, notes)
     if numbers:
         return _Column(name, numbers.values, notes, numbers.marks, numbers.missing_texts, is_inferred=True)
+    if not dialect.missing and _holds_only_words(cells):
+        texts = _Texts(cells, dialect)
+        return _Column(name, texts.as_text(notes), notes, [], texts.missing_texts, is_inferred=True)
     inferred = _Inferred(cells, dialect)
     values = inferred if inferred.depends_on_others else inferred.read(set(), notes)
     return _Column(name, values, notes, inferred.marks, inferred.missing_texts, is_inferred=True)
+
+
+def _holds_only_words(cells: pd.Series) -> bool:
+    """Whether the column has few texts, and none could be read as anything else. Then nothing is to be inferred."""
+    distinct = cells.unique()
+    if len(distinct) > _COMPARED_TEXTS:
+        return False
+    texts = {text.strip() for text in distinct.dropna().tolist()} - set(MISSING)
+    return bool(texts) and all(_is_only_a_word(text) for text in texts)
+
+
+def _is_only_a_word(text: str) -> bool:
+    may_have_unit_or_sign = re.search(r"[%$€£()]|-$", text)
+    is_truth_value = text.lower() in ("true", "false")
+    return is_word(text) and not (may_have_unit_or_sign or is_truth_value or dates.may_be_date(text))
 
 
 def _needed_marks(columns: Iterable[_Column]) -> set[str]:
@@ -173,23 +192,25 @@ class _Texts:
 
     def by_row(self, values: pd.Series) -> pd.Series:
         """From a value for some of the distinct texts to one for each row. The other rows are missing."""
-        return values.reindex(self.distinct.index).iloc[self.codes].reset_index(drop=True)
+        return pd.Series(values.reindex(self.distinct.index).array.take(self.codes))
 
     def as_text(self, notes: list[str]) -> pd.Series:
         if self.missing_texts:
             notes.append(f"In column {self.name!r}, which is text, {_listed(self.missing_texts)} was taken as missing.")
-        for text in self.present[self.present.duplicated()][:1]:
+        if not self.present.is_unique:
+            text = self.present[self.present.duplicated()].iloc[0]
             notes.append(f"In column {self.name!r}, spellings of {text!r} that look alike were merged.")
         self._note_near_copies(notes)
         return self.by_row(self.present.astype("str"))
 
     def _note_near_copies(self, notes: list[str]) -> None:
         """Name two texts that differ only in letter case, in the width of letters, or in their spaces."""
-        texts = self.present[:_COMPARED_TEXTS].drop_duplicates()
-        plain = texts.str.normalize("NFKC").str.lower().str.replace(" ", "")
-        for copy in plain[plain.duplicated()][:1]:
-            first, second = texts[plain == copy][:2]
-            notes.append(f"In column {self.name!r}, {first!r} and {second!r} were kept as different values.")
+        seen: dict[str, str] = {}
+        for text in self.present.array[:_COMPARED_TEXTS].tolist():
+            first = seen.setdefault(unicodedata.normalize("NFKC", text).lower().replace(" ", ""), text)
+            if first != text:
+                notes.append(f"In column {self.name!r}, {first!r} and {text!r} were kept as different values.")
+                return
 
 
 class _Inferred(_Texts):

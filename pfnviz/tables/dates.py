@@ -4,6 +4,8 @@ Left to itself, pandas would read codes such as 1-2-3 as dates, and choose betwe
 patterns here say what may be handed to it.
 """
 
+import re
+
 import pandas as pd
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -25,12 +27,14 @@ _EPOCH = "1970-01-01"
 
 def read(texts: pd.Series, name: str, notes: list[str]) -> pd.Series | None:
     """The distinct `texts` of the column `name` as dates, or None. Times with a zone are converted to UTC."""
-    if not texts.str.contains(r"\d").any():
-        return None
     dates = _inferred(texts, name, notes)
     if dates is not None:
         note_zones(texts, name, notes)
     return dates
+
+
+def may_be_date(text: str) -> bool:
+    return bool(re.match(_LIKE_A_DATE, text) or re.match(_DATE, text))
 
 
 def note_zones(texts: pd.Series, name: str, notes: list[str]) -> None:

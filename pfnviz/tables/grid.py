@@ -1,5 +1,6 @@
 """A sheet's cells in twelve bytes each. As Python's objects they would take five times the memory of the table."""
 
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -52,8 +53,7 @@ class Coder:
     """Gives codes to one block of cells after another, and keeps what they stand for."""
 
     def __init__(self) -> None:
-        self._numbers: list[Floats] = [np.empty(0)]
-        self._number_count = 0
+        self._numbers = array("d")  # it grows in place
         self._others: list[object] = [""]
 
     def encode(self, rows: Sequence[Sequence[object]]) -> Codes:
@@ -64,9 +64,8 @@ class Coder:
         codes = np.full(block.shape, BLANK, np.int32)
 
         numbers = block[is_number].astype(float)
-        codes[is_number] = -(self._number_count + 1 + np.arange(len(numbers)))
-        self._numbers.append(numbers)
-        self._number_count += len(numbers)
+        codes[is_number] = -(len(self._numbers) + 1 + np.arange(len(numbers)))
+        self._numbers.frombytes(numbers.tobytes())
 
         positions, distinct = pd.factorize(block[is_other])
         codes[is_other] = len(self._others) + positions
@@ -74,4 +73,4 @@ class Coder:
         return codes
 
     def grid(self, codes: Codes, places: Integers) -> Grid:
-        return Grid(codes, places, np.concatenate(self._numbers), np.array(self._others, dtype=object))
+        return Grid(codes, places, np.frombuffer(self._numbers), np.array(self._others, dtype=object))

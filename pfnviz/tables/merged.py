@@ -133,7 +133,8 @@ def _without_banners(filled: _Filled, start: int, notes: list[str]) -> Grid:
         first = filled.cells.values(body[is_banner.argmax()])
         example = layout.excerpt(next(spelling(value) for value in first if value != ""))
         notes.append(f"Left out: {is_banner.sum():,} rows that hold only one merged cell, such as {example!r}.")
-    return replace(filled.cells, codes=body[~is_banner])
+        body = body[~is_banner]
+    return replace(filled.cells, codes=body)
 
 
 def _joined(texts: layout.Row) -> str:

@@ -81,7 +81,10 @@ def _columns(
     dialect: cells.Dialect,
     notes: list[str],
 ) -> tuple[str, Iterator[pd.Series], str | None]:
-    """The name of the file's format, its columns, and its delimiter if it has one. The file's bytes end here."""
+    """The name of the file's format, its columns, and its delimiter if it has one.
+
+    The file's bytes are let go as soon as its cells are found, as they take about as much memory as the table.
+    """
     content = containers.load(source)
     if not content or content.isspace():
         raise InputError("The file is empty.")
@@ -90,16 +93,20 @@ def _columns(
 
     if containers.is_workbook(content):
         with _reading("xlsx") as format_name:
-            return format_name, workbook.read(content, sheet, header, dialect, notes), None
+            chosen = workbook.find_sheet(content, sheet, notes)
+            del content
+            return format_name, workbook.read(chosen, header, dialect, notes), None
     if content.startswith(_PARQUET_START):
         with _reading("Parquet") as format_name:
             return format_name, parquet.read(content, notes), None
     content = containers.as_utf8(content, encoding, notes)
     if _ARFF_START.match(content):
         with _reading("ARFF") as format_name:
-            return format_name, arff.read(content, notes), None
+            tokens = arff.find_tokens(content)
+            del content
+            return format_name, arff.read(tokens, notes), None
     body = delimited.find_body(content, dialect.delimiter, header, notes)
-    del content  # the body is a copy of nearly all of it
+    del content
     return "delimited text", delimited.read(body, notes, header_was_given=bool(header)), body.delimiter
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import IO
 
@@ -59,11 +59,13 @@ class Piece:
         """How many cells have a value."""
         return self.xml.count(b"</%bv>" % self.prefix) + self.xml.count(b"</%bis>" % self.prefix)
 
-    def values_by_row(self) -> list[int]:
-        """For each row that has values, how many."""
-        value_end = b"</%bv>" % self.prefix
-        rows = self.xml.replace(b"</%bis>" % self.prefix, value_end).split(self._row_end)
-        return [row.count(value_end) for row in rows if value_end in row]
+    def filled_rows(self) -> list[bytes]:
+        """The XML of each row that has a value, stored as <v> or as <is>."""
+        return [row for row in self.xml.split(self._row_end) if b"v>" in row or b"is>" in row]
+
+    @property
+    def ends_sheet(self) -> bool:
+        return not self.xml.endswith(self._row_end)
 
     def cut_at(self, position: int) -> tuple["Piece", "Piece"]:
         above = Piece(self.xml[:position], self.prefix, self.rows_above)
@@ -81,7 +83,7 @@ class Piece:
 
     def compact_parts(self) -> Iterator["Piece"]:
         """The rows with values, in parts of which each can be held as one block. A far cell gets a small part."""
-        if not self.values:
+        if b"v>" not in self.xml and b"is>" not in self.xml:
             return
         if self._is_compact():
             yield self
@@ -142,7 +144,7 @@ class Survey:
     """What a sheet holds. calamine tells its size only once it has built every cell, and gives errors as blanks."""
 
     rows: int = 0  # that have a value
-    columns: int = 0  # the most values in a row
+    columns: int = 0  # the most values in the first row of a piece
     first_values: int = 0  # in the rows by which the layout is judged
     shared_bytes: int = 0  # of the texts that are stored once, counted for each use
     errors: int = 0
@@ -152,9 +154,10 @@ class Survey:
     def add(self, piece: Piece, shared_lengths: Integers | None) -> None:
         """Take in the next piece. Shared texts are added up only if their lengths are given."""
         xml = piece.xml
-        by_row = piece.values_by_row()
-        self.rows += len(by_row)
-        self.columns = max([self.columns, *by_row])
+        rows = piece.filled_rows()
+        self.rows += len(rows)
+        if rows:
+            self.columns = max(self.columns, replace(piece, xml=rows[0]).values)
         self.first_values += sum(row.values - row.xml.count(b' t="e"') for row in piece.first_rows())
         self.errors += xml.count(b' t="e"')
         if shared_lengths is not None:
@@ -163,7 +166,7 @@ class Survey:
         formula = re.search(_FORMULA_WITHOUT_VALUE, xml) if b"<f>" in xml and not self.uncalculated_column else None
         if formula:
             self.uncalculated_column = formula[1].decode()
-        for left, top, right, bottom in re.findall(_MERGED_RANGE, xml) if b"mergeCell" in xml else ():
+        for left, top, right, bottom in re.findall(_MERGED_RANGE, xml) if piece.ends_sheet else ():
             self.merges.add(Merge(int(top) - 1, _column_number(left) - 1, int(bottom), _column_number(right)))
 
     @property

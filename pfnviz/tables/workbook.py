@@ -16,11 +16,9 @@ from pfnviz.tables.numerals import Numerals, is_number
 _LONG_NUMBER = 1e15  # written as a whole number, this would be taken for an identifier
 
 
-def read(
-    content: bytes, sheet: str | None, header: int | None, dialect: Dialect, notes: list[str]
-) -> Iterator[pd.Series]:
-    """A sheet's columns. By default it is the sheet with the most cells in its first rows."""
-    names, cells = _chosen_sheet(content, sheet, notes).table(header, notes)
+def read(sheet: Sheet, header: int | None, dialect: Dialect, notes: list[str]) -> Iterator[pd.Series]:
+    """A sheet's columns, under their names."""
+    names, cells = sheet.table(header, notes)
     cells.check_size()
     columns = []
     column_notes: list[str] = []
@@ -40,7 +38,8 @@ def read(
     return iter(columns)
 
 
-def _chosen_sheet(content: bytes, name: str | None, notes: list[str]) -> Sheet:
+def find_sheet(content: bytes, name: str | None, notes: list[str]) -> Sheet:
+    """The sheet of this name, or else the one with the most cells in its first rows."""
     book = books.load(content, notes)
     if name is not None and name not in book.names:
         raise InputError(f"The workbook has no sheet {name!r}. It has {', '.join(map(repr, book.names))}.")

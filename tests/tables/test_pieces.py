@@ -1,4 +1,4 @@
-"""A file is read a piece at a time, and plain numbers by a short cut. Neither changes what comes out."""
+"""A file is read a piece at a time, and plain columns by short cuts. Neither changes what comes out."""
 
 import re
 import zipfile
@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from pfnviz import InputError
-from pfnviz.tables import arff, books, delimited, limits, plain
+from pfnviz.tables import arff, books, cells, delimited, limits, plain
 from tests.tables.files import read, saved, zipped
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -95,22 +95,25 @@ def outcome(text, options):
     return table.frame.map(repr).to_dict("list"), list(table.frame.dtypes), table.notes
 
 
-def test_the_short_cut_for_plain_numbers_gives_what_inference_gives(monkeypatch):
+def test_the_short_cuts_for_plain_numbers_and_words_give_what_inference_gives(monkeypatch):
     spellings = ["0", "-0", "7", "12", "017", "999999999999999", "9999999999999999", "", "NA", "?", "none"]
     spellings += ["1.5", "1.50", "1.234", "0.125", "0.1234567890123456789", "1,5", "1,10", "1,234", "-2,75"]
     spellings += ["1e5", "1e-05", "2.5E+03", "1.234e+02"]
+    spellings += ["ab", "A b", "x1", "true", "$5", "2-", "Jan 3, 2024", "inf"]
     random = np.random.default_rng(0)
     cases = []
     for options in [{}, {}, {"decimal": ","}, {"decimal": "."}, {"not_missing": "NA"}] * 12:
         columns = {name: random.choice(random.choice(spellings, 2), 5) for name in "abc"}
         cases.append((pd.DataFrame(columns).to_csv(sep=";", index=False), options))
 
+    monkeypatch.setattr(plain, "_BLOCK_ROWS", 2)
     taken = []
     short_cut = plain.read
     monkeypatch.setattr(plain, "read", lambda *arguments: taken.append(short_cut(*arguments)) or taken[-1])
     with_short_cut = [outcome(*case) for case in cases]
     assert sum(map(bool, taken)) > 30
     monkeypatch.setattr(plain, "read", lambda *arguments: None)
+    monkeypatch.setattr(cells, "_holds_only_words", lambda column: False)
     assert with_short_cut == [outcome(*case) for case in cases]
 
 
