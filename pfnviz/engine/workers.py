@@ -140,8 +140,9 @@ class _Process:
         assert self._popen.stdin
         self._requests = self._popen.stdin
         self._measured = psutil.Process(self._popen.pid)
-        if not is_urgent and (psutil.WINDOWS or self._measured.nice() < _LOW_PRIORITY):
-            self._measured.nice(_LOW_PRIORITY)
+        with suppress(psutil.NoSuchProcess):  # it has died at once, which its first call reports
+            if not is_urgent and (psutil.WINDOWS or self._measured.nice() < _LOW_PRIORITY):
+                self._measured.nice(_LOW_PRIORITY)
         self._replies: SimpleQueue[_Reply] = SimpleQueue()
         threading.Thread(target=self._listen, args=[self._popen.stdout], name="pfnviz-replies", daemon=True).start()
 

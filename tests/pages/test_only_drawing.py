@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import psutil
 import pytest
+from streamlit.runtime.caching import clear_session_resource_cache
 
 from pfnviz.engine import memory, pool
 from pfnviz.engine.run import Run
@@ -93,7 +94,9 @@ def test_the_playground_predicts_nothing_here_and_an_endless_link_goes_to_the_ba
 
     board = views(go(app, "playground", n=0, predictors=ENDLESS), "board")["playground/board"]
     assert board["working"]
-    app.session_state["playground/painter"].leave()
+    assert computing.jobs()._watchers
+    clear_session_resource_cache("test session id")  # as Streamlit does when a tab closes
+    assert not computing.jobs()._watchers
     until(lambda: computing.jobs().idle)
 
 
