@@ -9,7 +9,9 @@ from pfnviz.truths import TRUTHS
 from pfnviz.ui.sitemap import ENTRIES
 
 ROOT = Path(__file__).parents[1]
-DOCS = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+DOCS = {
+    path: path.read_text(encoding="utf-8") for path in (*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")))
+}
 EXAMPLES = [code for text in DOCS.values() for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL)]
 
 
