@@ -83,7 +83,7 @@ def read(body: Body, notes: list[str], *, header_was_given: bool) -> Iterator[pd
     if b'"' in body.text:
         _check_quotes(columns, body.delimiter, notes)
     return layout.named(
-        lambda place: pd.Series(columns[place], dtype=TEXT),
+        lambda place: pd.Series(pd.arrays.ArrowStringArray(columns[place]), dtype=TEXT, copy=False),
         range(body.width),
         body.names,
         notes,

@@ -222,14 +222,15 @@ def named(
         raise InputError("The table has no rows.")
     if unwanted.any():
         notes.append(f"Left out: {unwanted.sum():,} rows that are empty or repeat the header.")
-    kept = _without_total(column_at(places[0])[~unwanted], notes).index
+    first_column = column_at(places[0])
+    kept = _without_total(first_column[~unwanted] if unwanted.any() else first_column, notes).index
 
     named_places: dict[str, int] = {}
     for place, heading in zip(places, headings, strict=True):
         if not heading and _blanks(column_at(place)).all():
             continue
         may_hold_row_names = bool(names) and place == 0 and heading in _ROW_NAME_HEADINGS
-        if may_hold_row_names and column_at(place).loc[kept].is_unique:
+        if may_hold_row_names and _with_rows(column_at(place), kept).is_unique:
             notes.append("Left out: the first column, which has no name and holds row names.")
             continue
         name = heading or f"V{place + 1}"
@@ -251,7 +252,7 @@ def _blanks(column: pd.Series) -> NDArray[np.bool_]:
     """Which cells are missing, or hold only white space."""
     is_blank = column.isna().to_numpy(copy=True)
     texts = text_cells(column)
-    is_blank[texts.index[(texts.str.strip() == "").fillna(False)]] = True
+    is_blank[texts.index[((texts == "") | texts.str.isspace()).fillna(False)]] = True
     return is_blank
 
 
@@ -291,11 +292,10 @@ def _repeats_header(column_at: ColumnAt, places: Sequence[int], names: Row) -> N
 
 def _without_total(first_column: pd.Series, notes: list[str]) -> pd.Series:
     """The cells without the last, if that one and no other is a word such as "Total"."""
-    if len(first_column) <= 1:
+    last = first_column.iloc[-1]
+    if len(first_column) == 1 or not isinstance(last, str) or not re.fullmatch(_TOTAL, last):
         return first_column
-    texts = text_cells(first_column)
-    totals = texts.index[texts.str.fullmatch(_TOTAL, na=False)]
-    if list(totals) != [first_column.index[-1]]:
+    if sum(bool(re.fullmatch(_TOTAL, text)) for text in text_cells(first_column).dropna()) > 1:
         return first_column
-    notes.append(f"Left out: the last row, which begins with {first_column.iloc[-1]!r}.")
+    notes.append(f"Left out: the last row, which begins with {last!r}.")
     return first_column.iloc[:-1]
