@@ -12,7 +12,6 @@ from torch.nn import functional
 
 from pfnviz.networks.settings import CLIP, Architecture
 
-
 _LEAST_SPREAD = 1e-6
 _INITIAL_SIMILARITY = 1.5  # the factor on the first weights of queries and keys
 
@@ -29,6 +28,11 @@ def standardize(x: Tensor, query: Tensor) -> Tensor:
     spread, mean = torch.std_mean(rows[:, : x.shape[1]], dim=1, keepdim=True, correction=0)
     standardized = (rows - mean) / spread.clamp_min(_LEAST_SPREAD)
     return standardized.clamp(-CLIP, CLIP)
+
+
+def clipped(x: Tensor, query: Tensor) -> Tensor:
+    """Context [B, n, d] and queries [B, m, d] as one [B, n + m, d], where they are."""
+    return torch.cat([x, query], dim=1).clamp(-CLIP, CLIP)
 
 
 class Embedding(nn.Module):
@@ -149,10 +153,7 @@ class Transformer(nn.Module):
 
     def _tokens(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
         """The first tokens [B, t, width]: the anchor if there is one, then the rows, and then the queries."""
-        if self.architecture.absolute:
-            rows = torch.cat([x, query], dim=1).clamp(-CLIP, CLIP)
-        else:
-            rows = standardize(x, query)
+        rows = clipped(x, query) if self.architecture.absolute else standardize(x, query)
         rows = rows.to(self.head.weight)  # the network's device and precision
         unused_features = self.architecture.features - x.shape[2]
         rows = functional.pad(rows, (0, unused_features))  # [B, n + m, features]
