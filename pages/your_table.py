@@ -73,7 +73,7 @@ def show_bias(study: Evaluation) -> None:
     st.subheader("Bias on data like yours", anchor="bias")
     lesson.prose(
         f"You can fit a model to up to {MOST_ROWS:,} rows of the table, and treat it as the truth. A fifth of those "
-        "rows serve as test points, and the errors are averages over them. Each simulated data set resamples the "
+        "rows, chosen anew again and again, serve as test points. Each simulated data set resamples the "
         "other rows, and draws new labels from the model.",
         "**This assumes that the fitted model is right.** What you get is the bias against that model, and not against "
         "whatever made your table. Structure that the model misses is not there to be missed again. So the other model "

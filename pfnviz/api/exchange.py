@@ -81,17 +81,14 @@ def export_datasets(
 def _asked_points(study: BiasVariance) -> Integers:
     """The numbers [data sets, m] of the points at which each data set is asked."""
     m = study.averaging.count
-    if study.has_shared_points:
-        return np.tile(np.arange(m), (study.datasets, 1))
-    pairs = (study.datasets + 1) // 2
-    return np.arange(pairs * m).reshape(pairs, m).repeat(2, axis=0)
+    return m * study.averaging.point_sets[:, None] + np.arange(m)
 
 
 def _files(study: BiasVariance) -> dict[str, Content]:
     """The content of each file of an export, by its name."""
     asked = _asked_points(study)
     datasets = range(len(asked))
-    with_new_points = datasets[:1] if study.has_shared_points else datasets[::2]
+    _, with_new_points = np.unique(study.averaging.point_sets, return_index=True)
     points = np.concatenate([study.averaging.points_of(dataset) for dataset in with_new_points])
 
     fits = pd.MultiIndex.from_product([datasets, study.sizes], names=["dataset", "n"]).to_frame()
@@ -119,7 +116,7 @@ def _write_training_rows(study: BiasVariance, datasets: range, file: BinaryIO) -
     """The data sets are appended one by one, so that only one of them is in memory."""
     largest_size = study.sizes[-1]
     for index in datasets:
-        x, y = study.truth.datasets(study.seed, [index], largest_size)  # [1, n, d] and [1, n]
+        x, y = study.averaging.truth_of(index).datasets(study.seed, [index], largest_size)  # [1, n, d] and [1, n]
         rows = feature_frame(x[0]).assign(y=y[0])
         rows.index = pd.MultiIndex.from_product([[index], range(largest_size)])
         rows.to_csv(file, header=index == 0, index_label=["dataset", "row"])

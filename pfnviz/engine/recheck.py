@@ -1,7 +1,8 @@
 """Telling whether a stored entry is still that of a user's object, which may have changed under its `cache_key`.
 
 Two of the entry's indices are made again, and compared with what is stored. They are chosen so that another object
-is unlikely to give the same values by chance. `run.py` has them computed like any other chunk.
+is unlikely to give the same values by chance. A task may name a third, with a method `most_unusual(count)`. `run.py` has them
+computed like any other chunk.
 """
 
 from dataclasses import dataclass
@@ -37,7 +38,10 @@ class Recheck:
         if getattr(task, "sequential", False):  # a late index costs as much as all before it
             return cls(key, entry, telling[:_REMADE])
         by_level = sorted(telling, key=lambda index: _level(entry, index))
-        return cls(key, entry, sorted([by_level[0], by_level[-1]]))
+        chosen = {by_level[0], by_level[-1]}
+        if hasattr(task, "most_unusual"):
+            chosen.add(task.most_unusual(length(entry)))
+        return cls(key, entry, sorted(chosen))
 
     def agrees(self, index: int, remade: Arrays) -> bool:
         """Whether `remade`, the arrays of that one index, are the stored ones up to rounding."""

@@ -126,5 +126,12 @@ class TruthModel(ABC):
 
     def fresh_points(self, seed: int, groups: Iterable[int], count: int) -> Floats:
         """Draw other test points for each of these G groups of data sets, as [G, count, d]."""
-        streams = [stream(seed, "fresh test points", group) for group in groups]
-        return np.stack([self.draw_test_features(rng, count) for rng in streams])
+        points = []
+        for group in groups:
+            rng = stream(seed, "fresh test points", group)
+            points.append(self.for_group(seed, group).draw_test_features(rng, count))
+        return np.stack(points)
+
+    def for_group(self, seed: int, group: int) -> "TruthModel":
+        """The truth that draws that group's data sets. One on a table's rows keeps other test rows for each group."""
+        return self

@@ -1,5 +1,6 @@
 """A truth made of the user's function."""
 
+import copy
 import warnings
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
@@ -16,7 +17,7 @@ from pfnviz.errors import InputError, ReliabilityWarning, whole_number
 from pfnviz.truths.base import TruthModel
 from pfnviz.truths.by_row import check_by_row
 from pfnviz.truths.fitted_models import fitted_model_in
-from pfnviz.truths.own_features import as_own_features
+from pfnviz.truths.own_features import Rows, as_own_features
 
 _MAX_CLASSES = 100
 _SUM_TOLERANCE = 1e-4  # a float32 model's probabilities do not sum to exactly 1
@@ -115,6 +116,13 @@ class Truth(TruthModel):
     def draw_test_features(self, rng: np.random.Generator, count: int) -> Floats:
         return self.features.draw_test(rng, count) if self.has_own_features else super().draw_features(rng, count)
 
+    def for_group(self, seed: int, group: int) -> TruthModel:
+        if not isinstance(self.features, Rows):
+            return self
+        split = copy.copy(self)  # and not a new truth, which would be checked again
+        object.__setattr__(split, "features", self.features.split(stream(seed, "test rows", group)))
+        return split
+
     def index(self, x: Floats) -> Floats:
         """Return the function's P(Y=1 | x) [...] for x [..., d]."""
         return self._probabilities(x)[..., 1]
@@ -147,7 +155,9 @@ class Truth(TruthModel):
         self._warn_of_wrong_scale(self._checked_answers)
 
     def _refuse_fitted_model_without_features(self) -> None:
-        model = None if vars(self)["_were_features_given"] else fitted_model_in(self.function)
+        if vars(self)["_were_features_given"]:
+            return
+        model = fitted_model_in(self.function, self.test_points(0, _PROBED_POINTS))
         if model is not None:
             raise InputError(
                 f"The truth {self} uses a fitted {type(model).__name__}, and has no `features`. Pass the rows that the "

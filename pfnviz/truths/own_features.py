@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import narwhals
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Booleans, Floats, Integers
 from pfnviz.engine.keys import key, outline
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError
@@ -26,6 +26,9 @@ class Rows:
 
     A data set that held a test point itself would flatter a local predictor. So a row and its copies are on one
     side. Categories, which different people share, are on both sides, and each has its share of the table there.
+
+    Each pair of data sets gets a `split` of its own, so that an average is over the whole table. Where data sets
+    share their test points, they share one fixed split.
     """
 
     rows: Floats
@@ -39,23 +42,19 @@ class Rows:
 
     def draw(self, rng: np.random.Generator, n: int) -> Floats:
         """Draw the features [n, d] of a data set."""
-        return self._draw(rng, n, self._sides.data)
+        return self._fixed_split.draw(rng, n)
 
     def draw_test(self, rng: np.random.Generator, n: int) -> Floats:
         """Draw test points [n, d]."""
-        return self._draw(rng, n, self._sides.test)
+        return self._fixed_split.draw_test(rng, n)
 
     def draw_any(self, rng: np.random.Generator, n: int) -> Floats:
         """Draw [n, d] from all the rows."""
         return self.rows[(rng.random(n) * len(self.rows)).astype(int)]
 
-    def _draw(self, rng: np.random.Generator, n: int, running_weights: Floats) -> Floats:
-        return self.rows[np.searchsorted(running_weights, rng.random(n) * running_weights[-1], side="right")]
-
-    @cached_property
-    def _sides(self) -> "_Sides":
-        sets = copies.equal_rows(self.rows)
-        is_shared = _is_category(self.rows, sets)
+    def split(self, rng: np.random.Generator) -> "Split":
+        """Choose the rows that serve as test points."""
+        sets, is_shared = self._sets
         apart = np.unique(sets[~is_shared])
         if len(apart) < _SETS_PER_TEST_SET:
             if not is_shared.any():
@@ -64,21 +63,41 @@ class Rows:
                     f"{_SETS_PER_TEST_SET}. Give more rows, or a function sampler(rng, n)."
                 )
             everywhere = np.ones(len(sets)).cumsum()  # the few single rows are rare categories
-            return _Sides(everywhere, everywhere)
-        shuffled = stream(0, "test rows").permutation(apart)
-        is_test = np.isin(sets, shuffled[::_SETS_PER_TEST_SET])
+            return Split(self.rows, everywhere, everywhere)
+        is_test = np.isin(sets, rng.permutation(apart)[::_SETS_PER_TEST_SET])
         is_data = ~is_shared & ~is_test
         rows_apart = (~is_shared).sum()
         data_weights = is_shared + is_data * rows_apart / is_data.sum()
         test_weights = is_shared + is_test * rows_apart / is_test.sum()
-        return _Sides(data_weights.cumsum(), test_weights.cumsum())
+        return Split(self.rows, data_weights.cumsum(), test_weights.cumsum())
+
+    @cached_property
+    def _fixed_split(self) -> "Split":
+        return self.split(stream(0, "test rows"))
+
+    @cached_property
+    def _sets(self) -> tuple[Integers, Booleans]:
+        """For each row, the number of its set of equal rows, and whether that is a category."""
+        sets = copies.equal_rows(self.rows)
+        return sets, _is_category(self.rows, sets)
 
 
-class _Sides(NamedTuple):
-    """The running sums [N] of the rows' weights, as rows of data sets and as test points."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Split:
+    """`rows` [N, d], with the running sums [N] of their weights as rows of data sets and as test points."""
 
-    data: Floats
-    test: Floats
+    rows: Floats
+    as_data: Floats
+    as_test_points: Floats
+
+    def draw(self, rng: np.random.Generator, n: int) -> Floats:
+        return self._draw(rng, n, self.as_data)
+
+    def draw_test(self, rng: np.random.Generator, n: int) -> Floats:
+        return self._draw(rng, n, self.as_test_points)
+
+    def _draw(self, rng: np.random.Generator, n: int, running_weights: Floats) -> Floats:
+        return self.rows[np.searchsorted(running_weights, rng.random(n) * running_weights[-1], side="right")]
 
 
 def _is_category(rows: Floats, sets: Integers) -> np.ndarray:

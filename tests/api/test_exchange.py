@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.naive_bayes import GaussianNB
@@ -11,6 +12,13 @@ import pfnviz
 from pfnviz.cli import main
 
 SETTINGS = {"truth": "sine(d=2)", "sizes": [30, 60], "datasets": 4, "test_points": 5}
+
+
+ROWS = np.random.default_rng(0).normal(size=(40, 2))
+
+
+def own_truth(features):
+    return pfnviz.Truth(lambda x: 0.1 + 0.8 * (x[:, 0] > x[:, 1]), d=2, features=features)
 
 
 class StandIn(GaussianNB):
@@ -59,7 +67,7 @@ def test_faulty_predictions_are_named(answers, spoil, message):
 
 
 @pytest.mark.parametrize("shared_points", [False, True])
-@pytest.mark.parametrize("truth", ["xor", pfnviz.Truth(lambda x: 0.1 + 0.8 * (x[:, 0] > x[:, 1]), d=2)], ids=str)
+@pytest.mark.parametrize("truth", ["xor", own_truth("gaussian"), own_truth(ROWS)], ids=["named", "own", "on rows"])
 def test_a_script_that_predicts_at_every_point_of_the_folder_gets_the_same_tables(tmp_path, truth, shared_points):
     settings = {"truth": truth, "sizes": [30], "datasets": 21, "test_points": 3, "shared_points": shared_points}
     pfnviz.export_datasets(tmp_path, **settings)

@@ -269,3 +269,15 @@ def test_an_entry_under_a_former_key_goes_to_the_truth_that_still_gives_it(store
     assert run.finish()["a"]["p1"].mean() < 0.4
     assert run.was_stored
     assert (length(store.read(keys.former)), length(store.read(keys.current))) == (0, 30)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_predictor_that_changes_only_in_the_tails_is_noticed(seed):
+    def bias2(far_out, cache_key):
+        def predict(x, y, query):
+            return np.where(abs(query[:, 0]) > 3, far_out[0], 0.5 + 0.05 * (y.mean() - 0.5))
+
+        predictor = pfnviz.as_predictor(predict, cache_key=cache_key)
+        return pfnviz.bias_variance(predictor, "step(d=1)", sizes=20, seed=seed).table.bias2.item()
+
+    assert bias2([0.5], "tails") != bias2([1.0], "tails") == bias2([1.0], None)

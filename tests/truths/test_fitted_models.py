@@ -1,3 +1,4 @@
+import sys
 from functools import partial
 from types import SimpleNamespace
 
@@ -30,6 +31,10 @@ def closing_over(method):
     return lambda x: method(x)[:, 1]
 
 
+class Shelf:
+    model = MODEL
+
+
 class Holder:
     def __init__(self, model):
         self.model = model
@@ -51,6 +56,9 @@ class Holder:
         closing_over(MODEL.predict_proba),
         partial(p1, MODEL),
         Holder(MODEL),
+        lambda x: p1(Shelf.model, x),
+        lambda x: p1(sys.modules[__name__].MODEL, x),
+        lambda x: expit(x @ MODEL.coef_[0]),
     ],
 )
 def test_a_fitted_model_is_refused_unless_its_features_are_given(function):
@@ -62,3 +70,8 @@ def test_a_fitted_model_is_refused_unless_its_features_are_given(function):
 
 def test_a_model_that_only_shares_its_name_with_an_attribute_does_not_count():
     assert as_truth(pfnviz.Truth(lambda x: expit(SETTINGS.MODEL * x[:, 0]), d=1)).features == "gaussian"
+
+
+def test_a_model_that_is_kept_nearby_and_never_used_does_not_count():
+    settings = {"slope": 2.0, "baseline": MODEL}
+    assert as_truth(pfnviz.Truth(lambda x: expit(settings["slope"] * x[:, 0]), d=1)).features == "gaussian"

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import expit
 
 import pfnviz
 from pfnviz.engine.keys import key
@@ -12,15 +13,18 @@ def on(rows):
     return pfnviz.Truth(lambda x: np.full(len(x), 0.5), d=rows.shape[1], features=rows)
 
 
-def data_and_test_points(rows, count=5000):
+def data_and_test_points(rows, pair=None, count=5000):
+    """Those of that pair of data sets, or else the shared ones."""
     truth = on(rows)
-    test = np.concatenate([truth.test_points(3, count), *truth.fresh_points(4, [0, 1], count)])
-    return truth.datasets(5, [0], count)[0][0], test
+    if pair is None:
+        return truth.datasets(5, [0], count)[0][0], truth.test_points(3, count)
+    return truth.for_group(4, pair).datasets(4, [0], count)[0][0], truth.fresh_points(4, [pair], count)[0]
 
 
 @pytest.mark.parametrize("times", [1, 4, np.arange(100) % 7 + 1])
-def test_no_data_set_holds_a_test_point_or_its_copy(times):
-    data, test = data_and_test_points(ROWS.repeat(times, axis=0))
+@pytest.mark.parametrize("pair", [None, 0, 1])
+def test_no_data_set_holds_a_test_point_or_its_copy(times, pair):
+    data, test = data_and_test_points(ROWS.repeat(times, axis=0), pair)
     assert len(set(data[:, 0])) == 80
     assert len(set(test[:, 0])) == 20
     assert not set(data[:, 0]) & set(test[:, 0])
@@ -53,3 +57,17 @@ def test_a_prior_draws_from_all_its_rows():
     prior = pfnviz.Prior(lambda rng: lambda x: np.full(len(x), 0.5), d=2, features=ROWS)
     rng = np.random.default_rng(0)
     assert set(prior.draw(rng, 2).draw_features(rng, 5000)[:, 0]) == set(ROWS[:, 0])
+
+
+def test_an_average_over_all_x_is_over_the_whole_table_and_no_pair_holds_its_own_test_points():
+    rows = np.random.default_rng(1).normal(size=(150, 2))
+    truth = pfnviz.Truth(lambda x: expit(2 * x[:, 0]), d=2, features=rows)
+
+    def half(x, y, query):
+        assert not np.isin(query[:, 0], x[:, 0]).any()
+        return np.full(len(query), 0.5)
+
+    exact = np.mean((expit(2 * rows[:, 0]) - 0.5) ** 2)
+    found = [pfnviz.bias_variance(half, truth, sizes=50, datasets=20, seed=seed).table.iloc[0] for seed in range(200)]
+    assert np.mean([abs(row.bias2 - exact) < 2.26 * row.bias2_se for row in found]) >= 0.9
+    assert np.mean([row.bias2 for row in found]) == pytest.approx(exact, rel=0.02)

@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.work import Work
 from pfnviz.stats import floors, pairs
 from pfnviz.stats.estimates import Estimate
@@ -54,6 +54,15 @@ class Averaging(ABC):
     @abstractmethod
     def usable(self, values: Floats) -> Floats:
         """Those of the finished data sets' `values` that count. The methods below take only such values."""
+
+    @property
+    @abstractmethod
+    def point_sets(self) -> Integers:
+        """For each data set, the number of its set of test points."""
+
+    @abstractmethod
+    def truth_of(self, dataset: int) -> TruthModel:
+        """The truth that draws that data set."""
 
     @abstractmethod
     def points_of(self, dataset: int) -> Floats:

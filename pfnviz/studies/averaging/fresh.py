@@ -15,6 +15,7 @@ from pfnviz.stats import estimates, floors, pairs
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
 from pfnviz.studies.averaging.base import BLOCK_ENTRIES, FEWEST_DATASETS, QUANTITIES, Averaging
+from pfnviz.truths.base import TruthModel
 
 _MOST_GROUPS = 400  # of points, in the table of errors by point
 
@@ -63,6 +64,13 @@ class FreshPoints(Averaging):
 
     def usable(self, values: Floats) -> Floats:
         return values[: len(values) // 2 * 2]
+
+    @property
+    def point_sets(self) -> Integers:
+        return np.arange(self.pair_count).repeat(2)
+
+    def truth_of(self, dataset: int) -> TruthModel:
+        return self.truth.for_group(self.seed, dataset // 2)
 
     def points_of(self, dataset: int) -> Floats:
         pair = dataset // 2

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.cancel import blocks
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Work
@@ -17,6 +17,7 @@ from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.averaging.base import BLOCK_ENTRIES, QUANTITIES, Averaging
 from pfnviz.studies.predictions import as_array, count_of
 from pfnviz.studies.wording import counted
+from pfnviz.truths.base import TruthModel
 
 _RESAMPLES = 1000  # of the test points
 
@@ -55,6 +56,13 @@ class SharedPoints(Averaging):
 
     def usable(self, values: Floats) -> Floats:
         return values
+
+    @property
+    def point_sets(self) -> Integers:
+        return np.zeros(self.datasets, dtype=int)
+
+    def truth_of(self, dataset: int) -> TruthModel:
+        return self.truth
 
     def points_of(self, dataset: int) -> Floats:
         return self.points
