@@ -45,7 +45,8 @@ def draw_one_size(result: BiasVarianceResult) -> None:
         heading = f"**Single fits:** {literal(result.study.title(name))}, n = {n:,}"
         blocks.chart(result, "fits", heading, data=result.single_fits(name, n), predictor=name, n=n)
     with points:
-        heading = "**Their error,** place by place"
+        where = "at each test point" if result.study.has_shared_points else "in groups of neighbouring test points"
+        heading = f"**Their error** {where}"
         blocks.chart(result, "points", heading, data=result.by_point(name, n), predictor=name, n=n)
 
 

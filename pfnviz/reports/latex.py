@@ -27,7 +27,8 @@ def to_latex(table: pd.DataFrame) -> str:
             continue
         if name in error_of:
             pairs = zip(table[name], table[error_of[name]], strict=True)
-            columns[rf"{_text(heading(name))} $\pm$ s.e."] = [_with_error(value, se) for value, se in pairs]
+            title = _text(heading(name)) + (r" $\pm$ s.e." if table[error_of[name]].notna().any() else "")
+            columns[title] = [_with_error(value, se) for value, se in pairs]
         elif name in ("low", "high") and "se" in table:
             columns[_text(name)] = [_at_place_of(value, se) for value, se in zip(table[name], table.se, strict=True)]
         else:

@@ -237,7 +237,7 @@ def columns(by_name: dict[str, Estimate]) -> dict[str, NumberOrArray]:
 def plus_minus(value: float, half_width: float) -> str:
     """Write `value ± half_width`. The half-width gets two digits if it starts with 1 or 2, and otherwise one."""
     if np.isnan(half_width):
-        return f"{value:z.2g} (too few data sets for an interval)"
+        return f"about {value:z.2g}"
     if half_width < 10.0**-_PRINTED_DECIMALS:
         return f"{value:.3g}"
     decimals = decimals_of(half_width)

@@ -39,6 +39,13 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def level(estimate: estimates.Estimate) -> str:
+    """Write an estimate of what cannot be negative. If its interval reaches zero, the words give an upper bound."""
+    if estimate.margin > 0 and estimate.low <= 0:
+        return f"at most {max(estimate.value, 0) + estimate.margin:.2g}"
+    return estimates.plus_minus(estimate.value, estimate.margin)
+
+
 def counted(count: int, noun: str) -> str:
     """Write "1 row" or "1,000 rows"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

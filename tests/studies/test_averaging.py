@@ -12,6 +12,7 @@ from benchmarks import intervals
 from pfnviz.studies.averaging import fresh, shared
 from pfnviz.studies.paper.bias_variance import BiasVariance
 from pfnviz.studies.wording import CANNOT_TELL
+from pfnviz.truths import as_truth
 
 QUANTITIES = ["bias2", "variance", "mse"]
 QUICK = {
@@ -24,8 +25,13 @@ QUICK = {
 
 
 def test_the_intervals_hold_the_exact_values():
-    shares = intervals.coverage([20, 100]).drop(intervals.RAREST)
-    assert len(shares) == 30
+    """A run that draws no point where the rarest bias lies cannot know of it. Every other run counts for that too."""
+    shares = intervals.coverage([20, 100])
+    step = as_truth("step(d=1)")
+    drew_none = np.mean([np.abs(step.fresh_points(seed, range(10), 100)).max() <= 3 for seed in intervals.SEEDS])
+    for quantity in ("bias2", "mse"):
+        shares[intervals.RAREST, quantity, 20] /= 1 - drew_none
+    assert len(shares) == 42
     assert shares.min() >= 0.9
     assert shares.mean() <= 0.98
 

@@ -102,14 +102,7 @@ class BiasOnTableResult(StudyResult):
         n = SIZES[-1]
         biases = {model: self.averages("bias2", model).get(n) for model in self.by_model}
         known = {model: bias for model, bias in biases.items() if bias and pd.notna(bias.se)}
-        clauses = [f"{_level(bias)} against {MODELS[model].lower()}" for model, bias in known.items()]
+        clauses = [f"{wording.level(bias)} against {MODELS[model].lower()}" for model, bias in known.items()]
         if len(clauses) < len(MODELS):
             return f"{wording.CANNOT_TELL} yet, as the largest size is still to be done."
         return f"With {n:,} rows, the squared bias is {', and '.join(clauses)}."
-
-
-def _level(estimate: Estimate) -> str:
-    """An estimate in words. It is an upper bound if its interval includes zero."""
-    if estimate.low <= 0 and estimate.margin > 0:
-        return f"at most {wording.number(max(estimate.value, 0) + estimate.margin)}"
-    return wording.number(max(estimate.value, 0))

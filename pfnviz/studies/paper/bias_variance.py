@@ -12,7 +12,7 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError
-from pfnviz.stats import estimates, floors, rules
+from pfnviz.stats import estimates, floors, rules, trends
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
@@ -26,6 +26,7 @@ _DATASETS = 100
 _PAPERS_DATASETS = 500
 _MAX_PREDICTIONS = 200_000_000  # all are kept in memory
 _SLOPE_SPAN = 8  # slopes are fitted over the sizes within this factor of the largest
+_LEVELS_OFF = "levels off"
 _SINGLE_FITS = 5  # data sets whose predictions are listed one by one
 
 
@@ -263,7 +264,19 @@ class BiasVarianceResult(StudyResult):
         else:
             opening = f"Up to n = {n:,}{where}, the variance of {title} {variance}, and its bias {bias}."
         rivals = [name for name in others if self.has_intervals(name, n)]
-        return f"{opening} {self._best_rival(rivals, first, n)}" if rivals else opening
+        if not rivals:
+            return opening
+        falling = [f"“{self.study.title(name)}”" for name in rivals if self._still_loses_bias(name)]
+        best = self._best_rival(rivals, first, n)
+        if bias == _LEVELS_OFF and falling:
+            return f"{opening} The bias keeps falling for {wording.listed(falling)}; {best[0].lower()}{best[1:]}"
+        return f"{opening} {best}"
+
+    def _still_loses_bias(self, name: str) -> bool:
+        """Whether the squared bias clearly falls over the last stretch of sizes."""
+        sizes = trends.last_stretch(self.sizes(name))
+        slope = estimates.slope(sizes, self.paired("bias2", [Cell(name, n) for n in sizes]))
+        return slope is not None and slope.high < 0
 
     def _fate(self, quantity: str, name: str) -> str | None:
         """The verdict of `floor` as a verb. It is None if that is inconclusive."""
@@ -271,7 +284,7 @@ class BiasVarianceResult(StudyResult):
         if verdict == INCONCLUSIVE:
             return None
         if verdict == DISAGREES:
-            return "levels off"
+            return _LEVELS_OFF
         slope = self.slope(name, quantity)
         return "keeps falling" if slope is not None and slope.high < 0 else "becomes negligible"
 
@@ -281,7 +294,8 @@ class BiasVarianceResult(StudyResult):
         ratio = self.ratio("mse", best, baseline, n)
         if ratio is None or rules.is_clearly_smaller("the error", ratio).verdict != AGREES:
             return "No other predictor here has a clearly smaller error at that size."
-        return f"At that size, the squared error falls to {wording.percent(ratio.value)} with {self.study.title(best)}."
+        share = wording.percent(ratio.value)
+        return f"With “{self.study.title(best)}”, the squared error falls to {share} of the first predictor's."
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -308,7 +322,7 @@ class BiasVarianceResult(StudyResult):
         n = sizes[-1]
         bias2 = self.average("bias2", name, n)
         variance = self.average("variance", name, n)
-        text = f"at n = {n:,}, squared bias is {_level(bias2)} and variance is {_level(variance)}."
+        text = f"at n = {n:,}, squared bias is {wording.level(bias2)} and variance is {wording.level(variance)}."
         clauses = []
         for quantity in ("bias2", "variance"):
             slope = self.slope(name, quantity)
@@ -330,15 +344,6 @@ def _with_labels(rows: pd.DataFrame, name: str, n: int) -> pd.DataFrame:
     """`rows`, one for each point, behind the columns predictor, n and point."""
     labels = pd.DataFrame({"predictor": name, "n": n, "point": range(len(rows))})
     return labels.join(rows)
-
-
-def _level(estimate: Estimate) -> str:
-    """The estimate in words. If its interval reaches zero, the words give an upper bound."""
-    if np.isnan(estimate.margin):
-        return f"about {estimate.value:z.2g}"
-    if estimate.margin and estimate.low <= 0:
-        return f"at most {max(estimate.value, 0) + estimate.margin:.2g}"
-    return estimates.plus_minus(estimate.value, estimate.margin)
 
 
 def _higher_or_lower(difference: Estimate) -> str:

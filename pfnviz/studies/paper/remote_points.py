@@ -12,6 +12,7 @@ from pfnviz.errors import whole_number
 from pfnviz.stats import estimates, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES
+from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.predictions import Predictions
@@ -138,9 +139,11 @@ class RemotePointsResult(StudyResult):
         names = list(self.study.predictors)
         first = self.study.title(names[0])
         last = self.study.title(names[-1])
+        n = self.study.sizes[-1]
+        if np.isnan(self.average("bias2", Cell(names[0], n)).se):
+            return f"{CANNOT_TELL} where the bias lies, as {TOO_FEW}."
         if len(names) == 1:
             return self._remote_share(names[0])
-        n = self.study.sizes[-1]
         ratio = self.last_over_first("bias2")
         has_less = rules.is_clearly_smaller("the ratio", ratio).verdict == AGREES
         if ratio is None or not (has_less or ratio.low > 1):

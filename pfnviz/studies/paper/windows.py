@@ -16,6 +16,7 @@ from pfnviz.priors import PRIORS
 from pfnviz.stats import rules
 from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
+from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.paper.exact_window import ExactErrors
@@ -53,6 +54,7 @@ class Windows(OverTestPoints, OnSizes):
     stretch: float = 1.0
     truth: TruthSetting = TruthSetting("sine(d=1, frequency=2)")
     sizes: SizesSetting = SizesSetting((32, 128, 512, 2048, 8192))
+    datasets: int = 600
     test_points: TestPointsSetting = TestPointsSetting(100)
 
     max_d = 8
@@ -152,6 +154,8 @@ class WindowsResult(StudyResult):
         if not shared_sizes:
             return f"{wording.CANNOT_TELL} yet, as not every window has been measured."
         n = max(shared_sizes)
+        if not self.bias_variance.has_intervals(fixed, n):
+            return f"{wording.CANNOT_TELL} whether the shrinking window beats the fixed one, as {TOO_FEW}."
         ratio = self.bias_variance.ratio("mse", shrinking, fixed, n)
         verdict = rules.is_clearly_smaller("the error", ratio).verdict
         if ratio is None or verdict == INCONCLUSIVE:
