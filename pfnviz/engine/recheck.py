@@ -1,8 +1,8 @@
 """Telling whether a stored entry is still that of a user's object, which may have changed under its `cache_key`.
 
 Two of the entry's indices are made again, and compared with what is stored. They are chosen so that another object
-is unlikely to give the same values by chance. A task may name a third, with a method `most_unusual(count)`. `run.py` has them
-computed like any other chunk.
+is unlikely to give the same values by chance. A task may name a third, with a method `most_unusual(count)`.
+`run.py` has them computed like any other chunk.
 """
 
 from dataclasses import dataclass
