@@ -130,8 +130,9 @@ lesson.note(
     "encoding are fitted on the training rows alone. The localized network keeps 32, 128 or 512 neighbours, or all "
     "rows, whichever does best on rows held back from its own training fold. The random context has that many rows "
     "too, which tells a gain from nearness apart from an effect of size.",
-    "No method learns from a copy of a row that it is scored or tuned on. Equal rows count as copies unless chance "
-    "explains them, as it does in a table of a few categories.",
+    "Rows with equal features count as copies, and no method learns from a copy of a row that it is scored or tuned "
+    "on. Well-filled categories are the exception: their rows are taken for different people, and are split like any "
+    "others. So a table of categories that was oversampled at random can still score too well.",
     "The focused network localizes only along the directions in which the plain prediction varies. It mixes that with "
     "the plain answer, by a weight that it fits on its own training rows.",
     f"The plain network sees at most {MAX_CONTEXT:,} rows. The CSV under Export holds every measure, and its paired "

@@ -1,34 +1,31 @@
-"""Which equal rows are copies of one observation, and which are different people who happen to be alike.
+"""Which equal rows are treated as copies of one observation, and which as different people in one category.
 
-Rows that are held out must leave no copy behind, or a local method just looks up their labels. But in a table of a
-few categories everyone has equals, and holding out whole categories would ask for a prediction that nobody needs.
+Rows that are held out must leave no copy behind, or a local method just looks up their labels. So equal rows count
+as copies, and stay together. If they are different people after all, that costs little while their sets are small.
 
-So equal rows are copies unless chance explains them. The *excess* of a set of equal rows is the number of its repeats,
-divided by the number that independent columns would give. The set is taken for copies
-
-- if the excess is over 1000, or if no other row shares one of its measured values;
-- or if the excess is over 4. Related columns can cause that much, so such sets count only if the table has at least
-  20 different rows, and if nine in ten of the sets have a single label, as copies do.
-
-A large set with mixed labels is a category in any case, and so is one with over 20 rows and a fifth of the table.
+But holding out a whole well-filled category would ask for a prediction that nobody needs. So the rows of a table of
+categories are split, and so are the large sets of any other table. Copies among those are found only if a whole
+class, or the whole table, was repeated a fixed number of times.
 """
+
+import math
 
 import numpy as np
 import pandas as pd
 
 from pfnviz.arrays import Floats, Integers
 
-_CERTAIN_EXCESS = 1000
-_LIKELY_EXCESS = 4
-_FEW_SETS = 20
-_MOST_MIXED_SHARE = 0.1  # of the likely sets; copies of different people can coincide too
-_LARGE_SET = 10  # rows
+_WELL_FILLED = 20  # people in the average set, however many sets there are
+_SETS_PER_PERSON = 20  # a table of fewer sets is well filled sooner: 100 sets need 5 people each
+_LEAST_MIXED_SHARE = 0.25  # of the sets
+_MOST_COMBINATIONS = 100
+_MOST_FRACTIONAL_LEVELS = 10  # a column with more values, not all of them whole, is a measurement
+_LEAST_DISSENTERS = 5  # people in a set who lack its commonest label
+_LARGE_SHARE = 0.01  # of the table
 _LARGEST_SHARE = 0.2  # of the table; no fold of five could hold more
-_LEAST_DOMINANT_SET = 20  # rows; in a small table, fewer copies can have that share
+_LEAST_DOMINANT_SET = 20  # people; in a small table, fewer copies can have that share
 _FEW_SETS_IN_CLASS = 5
-_FEWEST_MEASURED_VALUES = 10
-_MEASURED_GAP_RATIO = 2.5  # between the median and the least gap; it is 1 for values that fill a grid, such as ages
-_FEWEST_MULTIPLES = 12  # so many counts share a factor by chance about once in 4,000 times
+_FEWEST_MULTIPLES = 8  # so many counts share a factor by chance about once in 250 times
 
 
 def equal_rows(x: Floats) -> Integers:
@@ -44,16 +41,22 @@ def equal_rows(x: Floats) -> Integers:
 def observations(x: Floats, y: Integers | None = None) -> Integers:
     """For each row of x [n, d], the number of the observation that it shows, in order of appearance.
 
-    Copies share a number. Without any, the result is 0, ..., n - 1. The labels y [n] help to tell, if there are any.
+    Rows that count as copies share a number. Without any, the result is 0, ..., n - 1. The labels y [n] help to
+    tell, if there are any.
     """
     sets = equal_rows(x)
     if not has_copies(sets):
         return sets
-    is_copy = _are_copies(x, sets, y)[sets]
-    person = np.zeros(len(x), dtype=np.int64)  # within a set
-    labels = np.zeros(len(x), dtype=np.int64) if y is None else y
-    person[~is_copy] = _people(sets[~is_copy], labels[~is_copy])
-    return _combined(sets, person)
+    labels = np.zeros(len(x), dtype=np.int64) if y is None else _codes(y)
+    counts = np.zeros((sets.max() + 1, labels.max() + 1), dtype=np.int64)  # [sets, classes]
+    np.add.at(counts, (sets, labels), 1)
+    repeats = _repeats(counts)
+    people = counts // repeats
+    is_category = _is_large(people) | _is_table_of_categories(x[first_rows(sets)], people)
+
+    rank_among_equals = pd.Series(sets).groupby([sets, labels]).cumcount().to_numpy()
+    person = _combined(labels, rank_among_equals // repeats[labels])  # within a set
+    return _combined(sets, np.where(is_category[sets], person, 0))
 
 
 def has_copies(numbers: Integers) -> bool:
@@ -66,34 +69,51 @@ def first_rows(numbers: Integers) -> Integers:
     return np.unique(numbers, return_index=True)[1]
 
 
-def _are_copies(x: Floats, sets: Integers, y: Integers | None) -> np.ndarray:
-    """For each set of equal rows, whether it is taken for copies."""
-    sizes = np.bincount(sets)
-    distinct = x[first_rows(sets)]
-    repeats = sizes - 1
-    by_chance = len(x) * _chance_of_each(distinct, sizes)
-    is_certain = (repeats > _CERTAIN_EXCESS * by_chance) | _has_own_measurement(distinct)
-    is_likely = (repeats > _LIKELY_EXCESS * by_chance) & ~is_certain & (len(sizes) >= _FEW_SETS)
-    is_category = sizes > max(_LARGEST_SHARE * len(x), _LEAST_DOMINANT_SET)
-    if y is not None:
-        counts = np.zeros((len(sizes), y.max() + 1), dtype=int)  # [sets, classes]
-        np.add.at(counts, (sets, y), 1)
-        dissenters = sizes - counts.max(axis=1)
-        if (dissenters[is_likely] > 0).sum() > _MOST_MIXED_SHARE * is_likely.sum():
-            is_likely[:] = False
-        sets_in_class = (counts > 0).sum(axis=0)[counts.argmax(axis=1)]
-        is_category &= sets_in_class >= _FEW_SETS_IN_CLASS  # a class of two or three rows may be oversampled that far
-        is_category |= (sizes >= _LARGE_SET) & (dissenters > 1)
-    return (is_certain | is_likely) & ~is_category
+def _repeats(counts: Integers) -> Integers:
+    """How many times each class was repeated as a whole, from the `counts` [sets, classes] of rows.
+
+    That is the common factor of its counts, or failing that, of all counts. A few counts may share a factor by
+    chance, and equal counts by design, so those show nothing.
+    """
+
+    def common_factor(some: Integers) -> int:
+        some = some[some > 0]
+        can_tell = len(some) >= _FEWEST_MULTIPLES and np.ptp(some) > 0
+        return int(np.gcd.reduce(some)) if can_tell else 1
+
+    return np.maximum([common_factor(of_class) for of_class in counts.T], common_factor(counts))
 
 
-def _chance_of_each(distinct: Floats, sizes: Integers) -> Floats:
-    """The chance [sets] of each of the `distinct` rows, if the variables are independent and keep their shares."""
-    chance = np.ones(len(distinct))
-    for levels in _variables(distinct):
-        shares = np.bincount(levels, sizes) / sizes.sum()
-        chance *= shares[levels]
-    return chance
+def _is_table_of_categories(distinct: Floats, people: Integers) -> bool:
+    """Whether the sets are well filled, and not just by copying. `people` [sets, classes] have the `distinct` rows.
+
+    Copies agree in their label. So the labels must often differ, or else the columns must allow few different rows.
+    """
+    is_well_filled = people.sum(axis=1).mean() >= min(_WELL_FILLED, len(people) / _SETS_PER_PERSON)
+    if not is_well_filled:
+        return False
+    is_mixed = np.count_nonzero(people, axis=1) > 1
+    return bool(is_mixed.mean() >= _LEAST_MIXED_SHARE) or _allows_few_rows(distinct)
+
+
+def _is_large(people: Integers) -> np.ndarray:
+    """Whether each set is a category in any table: it is large and its labels differ, or it overfills a fold."""
+    sizes = people.sum(axis=1)
+    dissenters = sizes - people.max(axis=1)
+    is_large_and_mixed = (sizes >= _LARGE_SHARE * sizes.sum()) & (dissenters >= _LEAST_DISSENTERS)
+    overfills_fold = sizes > max(_LARGEST_SHARE * sizes.sum(), _LEAST_DOMINANT_SET)
+    sets_in_class = np.count_nonzero(people, axis=0)[people.argmax(axis=1)]
+    may_be_oversampled = sets_in_class < _FEW_SETS_IN_CLASS  # only a tiny class is copied that often
+    return is_large_and_mixed | (overfills_fold & ~may_be_oversampled)
+
+
+def _allows_few_rows(distinct: Floats) -> bool:
+    """Whether no column is a measurement, and the values of the columns can be combined in few ways."""
+    for column in distinct.T:
+        values = np.unique(column[np.isfinite(column)])
+        if len(values) > _MOST_FRACTIONAL_LEVELS and (values % 1 != 0).any():
+            return False
+    return math.prod(int(levels.max()) + 1 for levels in _variables(distinct)) <= _MOST_COMBINATIONS
 
 
 def _variables(distinct: Floats) -> list[Integers]:
@@ -110,36 +130,6 @@ def _variables(distinct: Floats) -> list[Integers]:
             variables.append(levels)
         follows_indicator = is_indicator
     return variables
-
-
-def _has_own_measurement(distinct: Floats) -> np.ndarray:
-    """Whether each of the `distinct` rows is alone with its value, in a column that could take many more values."""
-    has_own = np.zeros(len(distinct), dtype=bool)
-    for column in distinct.T:
-        is_known = np.isfinite(column)
-        values, places, counts = np.unique(column[is_known], return_inverse=True, return_counts=True)
-        gaps = np.diff(values)
-        if len(values) >= _FEWEST_MEASURED_VALUES and np.median(gaps) > _MEASURED_GAP_RATIO * gaps.min():
-            has_own[is_known] |= counts[places] == 1
-    return has_own
-
-
-def _people(sets: Integers, labels: Integers) -> Integers:
-    """Numbers that tell apart the people within sets of equal rows.
-
-    Each row is a person, unless a whole class was repeated g times. That shows in the counts of its sets, which
-    then differ and are all multiples of g. Any g equal rows of that class are then one person.
-    """
-    people = np.empty(len(sets), dtype=np.int64)
-    for label in np.unique(labels):
-        in_class = labels == label
-        own_sets = pd.Series(sets[in_class])
-        counts = own_sets.value_counts().to_numpy()
-        can_tell = len(counts) >= _FEWEST_MULTIPLES and np.ptp(counts) > 0
-        factor = np.gcd.reduce(counts) if can_tell else 1
-        rank_in_set = own_sets.groupby(own_sets).cumcount().to_numpy()
-        people[in_class] = label * len(sets) + rank_in_set // factor
-    return people
 
 
 def _codes(values: np.ndarray) -> Integers:

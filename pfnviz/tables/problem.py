@@ -106,14 +106,17 @@ class Problem:
         alike = observations - different_rows
         notes = []
         if copied:
-            rows = "1 row is a copy of another" if copied == 1 else f"{copied:,} rows are copies of others"
+            rows = "1 row repeats another" if copied == 1 else f"{copied:,} rows repeat others"
             notes.append(
-                f"{rows}. No row is scored by a method that learned from its copy, and errors count them once."
+                f"{rows} in every feature. Such rows count as copies: no method learns from one and is scored "
+                "on the other, and errors count them once."
             )
         if alike:
-            rows = "1 row has the features of another" if alike == 1 else f"{alike:,} rows have the features of others"
+            rows = "1 row is" if alike == 1 else f"{alike:,} rows are"
             notes.append(
-                f"{rows}, as different people do in a table of categories. Such rows are split like any others."
+                f"{rows} equal to others within a well-filled category. Such rows are taken for different people, "
+                "and are split like any others. If they were oversampled, the scores can be too good, so evaluate "
+                "the table as it was before."
             )
         return notes
 

@@ -1,6 +1,6 @@
 """Folds for cross-validation. Rows are named by their place among a problem's rows.
 
-No split, outer or inner, trains on a copy of a row that it holds out. `stats.copies` says which rows are copies.
+No split, outer or inner, trains on a row that `stats.copies` counts as a copy of one that it holds out.
 """
 
 import heapq

@@ -68,7 +68,7 @@ def test_people_in_few_categories_are_no_copies_whatever_their_labels(kind, seed
 def test_a_common_row_of_zeros_is_a_category_beside_copied_measurements():
     rng = np.random.default_rng(0)
     measured = np.tile(rng.normal(size=(100, 3)), (3, 1))
-    y = np.concatenate([np.tile(coins(rng, 100), 3), coins(rng, 50)])
+    y = np.concatenate([np.tile(coins(rng, 100), 3), np.arange(50) % 2])
     found = observations(np.concatenate([measured, np.zeros((50, 3))]), y)
     np.testing.assert_array_equal(found, [*range(100)] * 3 + [*range(100, 150)])
 
@@ -80,6 +80,28 @@ def test_a_class_of_categories_that_was_repeated_is_traced_by_its_counts():
     origin = np.repeat(np.arange(400), np.where(y == 1, 4, 1))
     found = observations(x[origin], y[origin])
     np.testing.assert_array_equal(found, origin)
+
+
+def test_a_few_categories_that_were_all_repeated_are_traced_by_their_counts():
+    rng = np.random.default_rng(0)
+    x = rng.integers([2, 3], size=(400, 2)).astype(float)
+    origin = np.arange(400).repeat(4)
+    np.testing.assert_array_equal(observations(x[origin], coins(rng, 400)[origin]), origin)
+
+
+@pytest.mark.parametrize("kind", FINE)
+def test_a_few_rows_are_no_categories_however_often_they_are_drawn(kind):
+    rng = np.random.default_rng(0)
+    x = FINE[kind](rng)[:30]
+    origin = rng.integers(len(x), size=900)
+    found = observations(x[origin], coins(rng, len(x))[origin])
+    np.testing.assert_array_equal(found, pd.factorize(origin)[0])
+
+
+def test_a_set_of_one_label_is_split_if_it_would_overfill_a_fold():
+    rng = np.random.default_rng(0)
+    x = np.concatenate([rng.normal(size=(100, 3)), np.zeros((100, 3))])
+    assert not has_copies(observations(x, np.concatenate([coins(rng, 100), np.zeros(100, int)])))
 
 
 def test_a_class_of_two_rows_is_not_taken_for_two_categories():

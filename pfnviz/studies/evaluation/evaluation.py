@@ -48,8 +48,8 @@ class Evaluation(OnTable):
         log loss = mean over test rows (x, y) of -log q(y | x, D),
 
     where D holds the first n training rows of the test row's fold. All methods get the same rows, so their
-    differences are paired. D never holds a copy of the test row. `methods` describes the methods, and `measures`
-    the other measures.
+    differences are paired. D holds no row that equals the test row, except in well-filled categories. `methods`
+    describes the methods, and `measures` the other measures.
 
     `table`       An example's name, a path, a DataFrame, or what `read_table` returned.
     `target`      The column of labels.

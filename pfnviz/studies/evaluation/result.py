@@ -335,7 +335,7 @@ class EvaluationResult(StudyResult):
 
     @property
     def findings(self) -> list[str]:
-        units = "groups" if self.study.split == "grouped" else "rows, taken as independent unless they are copies"
+        units = "groups" if self.study.split == "grouped" else "rows, taken as independent unless they count as copies"
         return [
             self.verdict,
             self._describe_largest_size(),

@@ -103,7 +103,7 @@ class TrainingSizesSetting(Setting[int | Sequence[int] | None, tuple[int, ...]])
     def convert(self, given: int | Sequence[int] | None, study: "OnTable") -> tuple[int, ...]:
         available = study.available_rows
         if available < _MIN_TRAINING_ROWS:
-            rows = "rows that are no copies of its test rows" if has_copies(study.problem.observations) else "rows"
+            rows = "rows that repeat none of its test rows" if has_copies(study.problem.observations) else "rows"
             raise InputError(
                 f"The table is too small: a fold has {available} {rows} to train on, and needs {_MIN_TRAINING_ROWS}."
             )

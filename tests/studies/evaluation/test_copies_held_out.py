@@ -3,12 +3,24 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial import KDTree
+from scipy.special import expit
+from sklearn.metrics import log_loss, roc_auc_score
+from sklearn.model_selection import StratifiedKFold
 
 import pfnviz
 from pfnviz.errors import InputError
+from pfnviz.tables import splits
+from pfnviz.tables.problem import Problem
 from tests.tables.problems import FRAME, study
 
 SPLITS = [("stratified", None), ("grouped", "site"), ("time", "day")]
+SEEDS = range(20)
+ROUNDED = {
+    "age and height": lambda rng: rng.integers([18, 150], [80, 195], size=(500, 2)),
+    "five Likert items": lambda rng: rng.integers(1, 6, size=(500, 5)),
+    "one decimal": lambda rng: rng.normal(size=(500, 2)).round(1),
+}
 
 
 def repeated(times):
@@ -23,6 +35,84 @@ def categories(n=500):
     rows = pd.DataFrame({"sex": rng.choice(["f", "m"], n), "arm": rng.choice(["a", "b"], n)})
     is_likely = (rows.sex == "f") ^ (rows.arm == "a")
     return rows.assign(Label=rng.random(n) < np.where(is_likely, 0.9, 0.1))
+
+
+def stratified_folds(x, y, seed):
+    problem = Problem.of(pd.DataFrame(x).assign(y=y), "y", [])
+    return splits.folds(problem, "stratified", None, splits.FOLDS * len(y), seed)  # every row is scored
+
+
+def by_neighbours(x, y, pairs, k):
+    """Each row's held-out P(Y=1), from `pairs` of training and test rows."""
+    p1 = np.full(len(y), np.nan)
+    for train, test in pairs:
+        _, nearest = KDTree(x[train]).query(x[test], k)
+        p1[test] = (y[train][nearest].sum(axis=1) + 0.5) / (k + 1)
+    return p1
+
+
+def oversampled(rng, y):
+    return np.concatenate([np.arange(len(y)), rng.choice(np.flatnonzero(y), len(y) - 2 * y.sum())])
+
+
+def four_times(rng, y):
+    return np.arange(len(y)).repeat(4)
+
+
+@pytest.mark.parametrize("resample", [oversampled, four_times])
+@pytest.mark.parametrize("kind", ROUNDED)
+def test_copies_among_rounded_rows_do_not_leak(kind, resample):
+    aucs = []
+    for seed in SEEDS:
+        rng = np.random.default_rng(seed)
+        noise = (rng.random(500) < 0.15).astype(int)
+        origin = resample(rng, noise)
+        x, y = ROUNDED[kind](rng)[origin], noise[origin]
+        folds = stratified_folds(x, y, seed)
+        pairs = [(fold.train, fold.test) for fold in folds]
+        for train, test in [*pairs, folds[0].inner(600, 100)]:
+            assert not np.isin(origin[test], origin[train]).any()
+        aucs.append(roc_auc_score(y, by_neighbours(x, y, pairs, k=5)))
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.03)
+
+
+def cells(count, skew):
+    """Categories with unrelated effects. With a `skew`, most of them are rare."""
+
+    def draw(rng):
+        weights = np.arange(1.0, count + 1) ** -skew
+        cell = rng.choice(count, 300, p=weights / weights.sum())
+        return cell[:, None], rng.uniform(0.05, 0.95, count)[cell]
+
+    return draw
+
+
+def age_and_height(rng):
+    x = ROUNDED["age and height"](rng)
+    return x, expit((x - [50, 172]).sum(axis=1) / 15)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [cells(2, 0), cells(6, 0), cells(50, 0), cells(50, 1.5), age_and_height],
+    ids=["2 cells", "6 cells", "50 cells", "rare cells", "age and height"],
+)
+def test_different_people_score_no_worse_than_with_plain_stratified_folds(draw):
+    excess = []
+    for seed in SEEDS:
+        rng = np.random.default_rng(seed)
+        x, p1 = draw(rng)
+        y = (rng.random(len(x)) < p1).astype(int)
+        ours = [(np.sort(fold.train), fold.test) for fold in stratified_folds(x, y, seed)]
+        plain = StratifiedKFold(splits.FOLDS, shuffle=True, random_state=seed).split(x, y)
+        excess.append(log_loss(y, by_neighbours(x, y, ours, k=15)) - log_loss(y, by_neighbours(x, y, plain, k=15)))
+    assert np.mean(excess) < 3 * pd.Series(excess).sem()
+
+
+def test_the_note_on_categories_says_that_oversampling_is_not_found():
+    (note,) = study(categories()).problem.notes_on_equal_rows
+    assert "496 rows are equal to others" in note
+    assert "If they were oversampled" in note
 
 
 @pytest.mark.parametrize(("split", "by"), SPLITS)
@@ -54,7 +144,7 @@ def test_copies_neither_raise_the_auc_nor_narrow_the_errors():
     assert result.table.set_index("predictor").log_loss_se["neighbours"] == pytest.approx(losses.sem())
     bins = result.tables["calibration"]
     np.testing.assert_allclose(bins.effective_count, bins["count"] / 5)
-    assert any("800 rows are copies" in sentence for sentence in result.findings)
+    assert any("800 rows repeat others" in sentence for sentence in result.findings)
 
 
 def test_copies_do_not_make_a_column_seem_to_give_the_target_away():
