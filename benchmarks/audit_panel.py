@@ -25,9 +25,9 @@ SEEDS = range(20)
 OUTCOMES = ("right", "wrong", "inconclusive")
 
 
-def measure(case: Case, seed: int) -> Evidence:
+def measure(case: Case, seed: int, datasets: int = Audit.datasets) -> Evidence:
     """The audit's measurements of one case. To save time, no control runs, and no localization that is not asked."""
-    study = Audit(predictor=case.predictor, truths=case.truth, seed=seed)
+    study = Audit(predictor=case.predictor, truths=case.truth, datasets=datasets, seed=seed)
     plan = {}
     for label, work in study.plan().items():
         is_audited = isinstance(label, Experiment) and label.predictor_name == AUDITED

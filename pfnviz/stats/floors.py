@@ -84,13 +84,15 @@ class Floor(NamedTuple):
     criterion: str
     low: float
     high: float
-    level: str  # in words, where the quantity ends and what that says of its floor
+    level: str  # in words, where the quantity ends
     course: str = ""  # in words, how it gets there
+    lowest_level: float = np.nan  # the lower end of the interval for where it ends
 
     @property
     def judgement(self) -> Judgement:
-        measured = f"{self.level}; {self.course}" if self.course else self.level
-        return Judgement(self.verdict, measured, self.criterion)
+        bounds = "" if np.isnan(self.low) else _bounds_in_words(self.low, self.high)
+        parts = [self.level, bounds, self.course]
+        return Judgement(self.verdict, "; ".join(filter(None, parts)), self.criterion)
 
 
 class _Region(NamedTuple):
@@ -184,20 +186,21 @@ def vanishes(
         parts.append(f"{reason}, so this fall may end")
     if by_point.among(regions[0].chosen).rise.low > margins.least_floor:
         high = np.nan
-    return Floor(verdict, criterion, low, high, f"{level}, and {_bounds_in_words(low, high)}", "; ".join(parts))
+    return Floor(verdict, criterion, low, high, level, "; ".join(parts), float(last.low))
 
 
 def with_levels_of(everywhere: Floor, shared: Floor) -> Floor:
     """The verdict from `shared` test points, with the level and the bounds that were measured `everywhere`.
 
     A floor at some points is a floor, and fixed points show it soonest. But their level is not that over all x, and
-    they may have missed a floor elsewhere.
+    they may have missed a floor elsewhere. So their lower bound counts only as far as the level over all x allows.
     """
     level = f"over all x, {everywhere.level}"
     course = f"on the shared test points, {shared.course}" if shared.course else ""
     was_missed = shared.verdict == AGREES and everywhere.verdict == DISAGREES
     verdict = INCONCLUSIVE if was_missed else shared.verdict
-    return Floor(verdict, shared.criterion, everywhere.low, everywhere.high, level, course)
+    low = np.maximum(everywhere.low, np.fmin(shared.low, everywhere.lowest_level) if shared.low > 0 else 0)
+    return Floor(verdict, shared.criterion, float(low), everywhere.high, level, course, everywhere.lowest_level)
 
 
 def _criterion(sizes: Sequence[int], margins: Margins, *, has_bulk: bool) -> str:

@@ -98,4 +98,5 @@ def test_shared_points_give_the_verdict_but_not_the_bounds_and_may_miss_a_floor(
     assert (joined.verdict, joined.low, joined.high) == ("disagrees", pytest.approx(0.01), pytest.approx(0.01))
     assert "over all x, the squared bias at n = 4,096 is 0.01 " in joined.judgement.measured
     assert floors.with_levels_of(everywhere=high_floor, shared=falling).verdict == "inconclusive"
+    assert floors.with_levels_of(everywhere=low_floor, shared=high_floor).low == pytest.approx(0.001)
     assert floors.with_levels_of(everywhere=falling, shared=falling).verdict == "agrees"

@@ -189,8 +189,7 @@ class AuditResult(StudyResult):
             sentences.append("It does not learn from the labels on these truths, so no other verdict speaks for it.")
         for verdict, rows in self.table.groupby("verdict"):
             sentences.append(f"{str(verdict).capitalize()}: {'; '.join(rows.property)}.")
-        caveats = next(iter(self.study.fresh.values())).caveats
-        return [*sentences, self._controls_finding(), self._scope_finding(), *caveats]
+        return [*sentences, self._controls_finding(), self._scope_finding()]
 
     @property
     def cautions(self) -> list[str]:

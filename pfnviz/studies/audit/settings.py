@@ -8,6 +8,7 @@ from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
 from pfnviz.studies.audit.controls import AUDITED, CONTROLS
+from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.setting_types import PredictorSetting, Setting, SizesSetting
@@ -99,5 +100,6 @@ class AuditSettings(OnSizes):
 
     @cached_property
     def fresh(self) -> dict[str, FreshPoints]:
-        """For each truth, the test points that give the levels over all x."""
-        return {name: FreshPoints(truth, self.datasets, self.seed, TEST_POINTS) for name, truth in self.truths.items()}
+        """For each truth, the test points that give the levels over all x. Their bounds take some data sets."""
+        datasets = max(self.datasets, FEWEST_DATASETS)
+        return {name: FreshPoints(truth, datasets, self.seed, TEST_POINTS) for name, truth in self.truths.items()}

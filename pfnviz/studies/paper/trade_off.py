@@ -16,6 +16,7 @@ from pfnviz.stats import estimates, floors, rules, trends
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
 from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
+from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, StudyResult
@@ -76,7 +77,7 @@ class TradeOff(AtQuery, OnSizes, OnPredictors):
 
     @cached_property
     def fresh(self) -> FreshPoints:
-        return FreshPoints(self.truth, self.datasets, self.seed, _TEST_POINTS)
+        return FreshPoints(self.truth, max(self.datasets, FEWEST_DATASETS), self.seed, _TEST_POINTS)
 
     def plan(self) -> Plan:
         if len(self.sizes) < 2:

@@ -46,7 +46,7 @@ def test_a_model_that_ignores_the_labels_is_told_so_even_if_it_is_exact():
 
 
 def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
-    floors = pfnviz.audit(label_mean, truths="step(d=1)", sizes=[50, 200], datasets=20).tables["floors"]
+    floors = pfnviz.audit(label_mean, truths="step(d=1)", sizes=[50, 200], datasets=10).tables["floors"]
     (floor,) = floors.query("predictor == 'audited' and quantity == 'bias2'").itertuples()
     assert 0.1 < floor.low <= 0.4**2 <= floor.high < 0.2
 
@@ -63,7 +63,7 @@ def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
     ids=["floor", "no floor", "too early", "not local", "no learning"],
 )
 def test_the_answer_follows_the_run(predictor, truth, opening):
-    study = Audit(predictor=predictor, truths=truth, sizes=[64, 256, 1024], datasets=20)
+    study = Audit(predictor=predictor, truths=truth, sizes=[64, 256, 1024], datasets=15)
     done = Run(study.plan(), Store.from_environment()).finish()
     answer = study.summarize(done).answer
     assert answer.startswith(opening)
@@ -73,7 +73,7 @@ def test_the_answer_follows_the_run(predictor, truth, opening):
 
 
 def test_the_numbers_hold_the_bias_and_its_bounds_and_exist_while_the_work_is_partial():
-    study = Audit(predictor="constant", truths="step(d=1)", sizes=[20, 40], datasets=20)
+    study = Audit(predictor="constant", truths="step(d=1)", sizes=[20, 40], datasets=5)
     done = Run(study.plan(), Store.from_environment()).finish()
     (row,) = study.summarize(done).numbers.to_dict("records")
     assert row["squared bias at 40 rows"] == row["floor at least"] == row["floor at most"] == "0.160"  # (0.9 − 0.5)²
@@ -166,9 +166,3 @@ def test_a_failed_fit_takes_its_pair_out_of_the_levels():
     bias2 = curves.query("predictor == 'audited' and quantity == 'bias2'")
     assert (abs(bias2.value - 0.1**2 * (1 - np.exp(-2)) / 8) < 4 * bias2.se).all()
     assert (bias2.se < 5e-5).all()
-
-
-def test_a_small_audit_gives_no_bound():
-    result = pfnviz.audit("window(3)", truths="step(d=1)", sizes=[64, 256], datasets=10, progress=False)
-    assert result.tables["floors"][["low", "high"]].isna().all(axis=None)
-    assert result.answer == "No. On step(d=1), its squared bias levels off at a floor."

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.audit_cases import CASES, Case, PowerOfN, Shrunk
 from benchmarks.audit_panel import judge, measure
 from pfnviz.predictors import as_predictor
-from pfnviz.studies.audit.properties import floor_of
+from pfnviz.studies.audit.properties import floor_of, judge_properties
 from tests.studies.audit.predictors import neighbours
 
 HARD = (
@@ -65,7 +65,8 @@ def test_a_model_that_starts_to_subsample_is_not_credited_with_its_earlier_gains
         kept = order[:2000]
         return neighbours(lambda n: round(n**0.6))(x[kept], y[kept], query)
 
-    judgements = judge(Case("Subsampling", as_predictor(subsampling), "sine(d=2)", answers="-------"), seed=0)
+    case = Case("Subsampling", as_predictor(subsampling), "sine(d=2)", answers="-------")
+    judgements = judge_properties(measure(case, seed=0, datasets=90))  # 30 tell noise from order only at times
     assert judgements["symmetric"].verdict == symmetric
     limits = [judgements[name] for name in ("variance vanishes", "bias vanishes", "local")]
     assert all(judgement.verdict != "agrees" for judgement in limits)
