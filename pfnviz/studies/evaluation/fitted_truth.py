@@ -48,7 +48,9 @@ def _fitted(model: FittedModel) -> Any:
 
 
 def _kept_rows(problem: Problem, seed: int) -> Integers:
-    return stream(seed, "rows of the fitted truth").permutation(first_rows(problem.observations))[:MOST_ROWS]
+    """One row of each observation. It is a random one, as equal rows can differ in their labels."""
+    shuffled = stream(seed, "rows of the fitted truth").permutation(len(problem.y))
+    return shuffled[np.sort(first_rows(problem.observations[shuffled]))][:MOST_ROWS]
 
 
 def fitted_labels(problem: Problem, seed: int) -> list[object]:
