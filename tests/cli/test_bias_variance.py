@@ -7,7 +7,7 @@ import pytest
 import pfnviz
 from pfnviz.cli import main
 
-STUDY = ["bias-variance", "-p", "knn(k=5)", "-p", "localized(window, k=9)", "--sizes", "20,40", "--datasets", "4"]
+STUDY = ["bias-variance", "-p", "knn(k=5)", "-p", "localized(window, k=9)", "--sizes", "20,40", "--datasets", "20"]
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ STUDY = ["bias-variance", "-p", "knn(k=5)", "-p", "localized(window, k=9)", "--s
 def test_the_command_prints_the_librarys_table(form, read, capsys):
     assert main([*STUDY, "--truth", "xor", "--test-points", "7", "--seed", "3", "--format", form]) == 0
     expected = pfnviz.bias_variance(
-        ["knn(k=5)", "localized(window, k=9)"], "xor", sizes=[20, 40], datasets=4, test_points=7, seed=3
+        ["knn(k=5)", "localized(window, k=9)"], "xor", sizes=[20, 40], datasets=20, test_points=7, seed=3
     ).table
     assert list(expected) == [
         "predictor",

@@ -86,8 +86,8 @@ def test_a_prior_is_pretrained_on_and_a_truth_is_exported(bench, capsys):
 
     assert main(f"export-datasets sets --truth bench:truth --test-points 2 {SMALL}".split()) == 0
     (bench / "bench.py").unlink()
-    points = pd.DataFrame({"point": [0, 1], "p1": 0.5})
-    pd.read_csv("sets/fits.csv").merge(points, how="cross").to_csv("predictions.csv", index=False)
+    points = pd.read_csv("sets/queries.csv").assign(p1=0.5)
+    pd.read_csv("sets/fits.csv").merge(points, on="dataset").to_csv("predictions.csv", index=False)
     assert list(printed_table("import-predictions sets predictions.csv", capsys).bias2) == pytest.approx([0.09] * 2)
 
 

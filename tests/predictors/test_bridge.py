@@ -56,7 +56,7 @@ def test_results_are_stored_only_under_a_cache_key():
     for model, expected in ((counted, 10), (pfnviz.as_predictor(counted, cache_key="v1"), 5 + 2)):
         calls.clear()
         for _ in range(2):
-            pfnviz.bias_variance(model, **SMALL)
+            pfnviz.bias_variance(model, shared_points=True, **SMALL)
         assert len(calls) == expected  # two stored data sets are made again, to see that the model is the same
 
 

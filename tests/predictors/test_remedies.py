@@ -32,7 +32,7 @@ def test_averaging_weights_are_held_out_likelihoods():
 
 
 def test_the_remedies_study_repeats_bias_variance():
-    settings = {"truth": "rings(d=2)", "sizes": [200], "datasets": 5, "test_points": 20}
+    settings = {"truth": "rings(d=2)", "sizes": [200], "datasets": 20, "test_points": 20}
     result = pfnviz.run("remedies", predictor="window", sweep=[5, 999], **settings)
     mse = pfnviz.bias_variance(["window", "bagged(window)", "localized(window, k=5)"], **settings).table.mse
     assert list(result.table.predictor) == ["Plain", "Localized", "Averaged over k", "Bagged", "Focused"]

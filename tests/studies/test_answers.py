@@ -92,7 +92,7 @@ def test_a_shipped_answer_is_short_and_its_table_is_small(name):
         ("coverage", {"predictors": "knn", "sizes": [20], "datasets": 3, "control_datasets": 100}, "even an exact"),
         ("bias_variance", {"predictors": ["pfn"]}, "keeps falling, and its bias levels off"),
         ("bias_variance", {"predictors": ["pfn"], "sizes": [50]}, CANNOT_TELL),
-        ("bias_variance", {"predictors": ["window(bandwidth=1)"], **STEP}, "its bias levels off"),
+        ("bias_variance", {"predictors": ["window(bandwidth=1)"], **STEP}, "the bias of Window 1 levels off"),
         ("bias_variance", {"predictors": ["constant", "knn(k=25)"], **STEP}, "the squared error falls to"),
         ("bias_variance", {"predictors": ["knn(k=25)", "constant"], **STEP}, "No other predictor"),
     ],

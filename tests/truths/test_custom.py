@@ -110,14 +110,17 @@ def test_bad_features_and_classes_are_named(settings, message):
         pfnviz.bias_variance("constant", pfnviz.Truth(**{"function": steep, "d": 2} | settings), sizes=10, datasets=3)
 
 
-def test_with_three_classes_bias_and_variance_are_half_the_sums_of_the_closed_forms():
+@pytest.mark.parametrize("shared_points", [True, False])
+def test_with_three_classes_bias_and_variance_are_half_the_sums_of_the_closed_forms(shared_points):
     truth = pfnviz.Truth(lambda x: np.tile(SHARES, (len(x), 1)), d=1, features=[[0.0]], classes=3)
-    result = pfnviz.bias_variance(["constant", label_shares], truth, sizes=50, datasets=2000, test_points=2)
+    result = pfnviz.bias_variance(
+        ["constant", label_shares], truth, sizes=50, datasets=2000, test_points=2, shared_points=shared_points
+    )
     constant, shares = result.table.itertuples()
     assert constant.bias2 == pytest.approx(((SHARES - 1 / 3) ** 2).sum() / 2, rel=1e-5)
     assert shares.variance == pytest.approx((SHARES * (1 - SHARES)).sum() / 50 / 2, abs=3 * shares.variance_se)
-    assert abs(shares.bias2) < 2e-5
-    assert set(result.tables["points"].p0) == {0.3}
+    assert abs(shares.bias2) < (2e-5 if shared_points else 3 * shares.bias2_se)
+    assert set(result.tables["points"].p0.round(12)) == {0.3}
     assert all(result.figure(name).data for name in ("curves", "fits", "points"))
 
 
