@@ -25,6 +25,7 @@ from pfnviz.errors import InputError
 
 VARIABLE = "PFNVIZ_ALLOWED_HOSTS"
 _LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 _DOMAIN_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 _UNKNOWN_NAME = (
     "This pfnviz server does not answer to the name in this address. "
@@ -38,7 +39,7 @@ _FOREIGN_PAGE = (
 
 class _Site(NamedTuple):
     name: str
-    port: int | None
+    port: int | None  # None for a Host without one, as that header has no scheme
 
 
 def added_names() -> set[str]:
@@ -108,7 +109,7 @@ def _site(url: str) -> _Site | None:
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.hostname and parts.username is None and not parts.path:
-            return _Site(_normalized(parts.hostname), parts.port)
+            return _Site(_normalized(parts.hostname), parts.port or _DEFAULT_PORTS.get(parts.scheme))
     return None
 
 

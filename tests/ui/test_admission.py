@@ -52,6 +52,10 @@ def test_a_server_on_all_addresses_answers_to_the_one_that_was_reached(arrived_a
         ("127.0.0.1:8501", f"https://{ADDED}", 200),  # a proxy that rewrites Host
         ("localhost:8501", "http://localhost:3000", 403),  # another program's page on this computer
         (f"{ADDED}:8501", f"http://{ADDED}:3000", 403),
+        (f"{ADDED}:443", f"https://{ADDED}", 200),  # a browser leaves out the scheme's default port
+        (f"{ADDED}:80", f"http://{ADDED}", 200),
+        (f"{ADDED}:443", f"http://{ADDED}", 403),
+        ("localhost:8501", "http://localhost", 403),
         (ADDED, "http://localhost", 403),
         ("localhost:8501", "http://other.invalid:8501", 403),
         ("localhost:8501", "null", 403),
