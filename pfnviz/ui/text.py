@@ -11,6 +11,8 @@ from collections.abc import Iterable
 _LONGEST = 600
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")  # all of it in ASCII
 _EMPTY_ELEMENT = ":small[]"
+_SPACE_AFTER_A_SPACE = re.compile("(?<= ) ")  # which a browser would not show
+_FIXED_SPACE = "&nbsp;"
 _WITHIN_A_PATTERN = re.compile(
     r"""
     (?<=[:@]) (?=\S)              # https://, :smile: and name@host
@@ -37,8 +39,8 @@ def bullets(sentences: Iterable[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    """Return `text` with single spaces and no line breaks. A very long text loses whole words from its middle."""
-    line = " ".join(text.split())
+    """Return `text` with a space for each line break or tab. A very long text loses whole words from its middle."""
+    line = re.sub(r"\s+", lambda gap: gap[0] if set(gap[0]) == {" "} else " ", text.strip())
     if len(line) <= _LONGEST:
         return line
     half = _LONGEST // 2
@@ -50,9 +52,10 @@ def one_line(text: str) -> str:
 def escaped(line: str) -> str:
     """Put a backslash before every mark that Markdown or HTML could read, and break up Streamlit's own patterns."""
     pieces = _WITHIN_A_PATTERN.split(line)
-    return _EMPTY_ELEMENT.join(_PUNCTUATION.sub(r"\\\1", piece) for piece in pieces)
+    markdown = _EMPTY_ELEMENT.join(_PUNCTUATION.sub(r"\\\1", piece) for piece in pieces)
+    return _SPACE_AFTER_A_SPACE.sub(_FIXED_SPACE, markdown)
 
 
 def unescaped(markdown: str) -> str:
     """Return the line that `escaped` was given."""
-    return re.sub(r"\\(.)", r"\1", markdown.replace(_EMPTY_ELEMENT, ""))
+    return re.sub(r"\\(.)", r"\1", markdown.replace(_EMPTY_ELEMENT, "").replace(_FIXED_SPACE, " "))

@@ -27,6 +27,12 @@ def test_escaped_text_is_shown_as_typed_on_a_static_page():
         assert html.unescape(re.sub(r'<span class="small">|</span>', "", page)) == f"a {line}"
 
 
+def test_a_run_of_spaces_stays_visible_and_a_line_break_becomes_a_space():
+    shown = text.literal(" 'a b' and\n    'a   b' &nbsp; ")
+    assert text.unescaped(shown) == "'a b' and 'a   b' &nbsp;"
+    assert html.unescape(markdown.line(shown)) == "'a b' and 'a \xa0\xa0b' &nbsp;"
+
+
 def test_a_long_text_loses_whole_words_and_a_long_paragraph_none():
     words = [f"word{number}" for number in range(300)]
     shortened = text.one_line(" ".join(words)).split()
