@@ -21,7 +21,7 @@ def format_of(path: Path) -> str:
 def render(figure: go.Figure, image_format: str) -> bytes:
     try:
         import kaleido
-        from kaleido.errors import ChromeNotFoundError
+        from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
     except ImportError as error:
         raise Unavailable('Images need the extra "images". Install it with `pip install "pfnviz[images]"`.') from error
     options = {
@@ -34,3 +34,8 @@ def render(figure: go.Figure, image_format: str) -> bytes:
         return kaleido.calc_fig_sync(figure, opts=options, kopts={"mathjax": False})  # or it would fetch MathJax
     except ChromeNotFoundError as error:
         raise Unavailable("Images need Chrome or Chromium. Install either, or run `kaleido_get_chrome`.") from error
+    except (BrowserFailedError, BrowserClosedError) as error:
+        raise Unavailable(
+            "Chrome or Chromium did not start, or closed before the image was drawn. Check that it runs on this "
+            "computer, or run `kaleido_get_chrome`, or name another one in BROWSER_PATH."
+        ) from error

@@ -118,6 +118,18 @@ def test_a_figure_is_saved_in_the_format_of_its_name(result, tmp_path, ending, s
     assert ending != "SVG" or b"4 single fits" in image
 
 
+@pytest.mark.parametrize("name", ["BrowserFailedError", "BrowserClosedError"])
+def test_a_browser_that_fails_gives_a_clear_error(name, result, tmp_path, monkeypatch):
+    kaleido = pytest.importorskip("kaleido")
+
+    def fail(*_, **__):
+        raise getattr(kaleido.errors, name)
+
+    monkeypatch.setattr(kaleido, "calc_fig_sync", fail)
+    with pytest.raises(pfnviz.InputError, match="Chromium did not start"):
+        result.save_figure(tmp_path / "figure.pdf")
+
+
 def test_what_cannot_be_saved_is_named(result, tmp_path, monkeypatch):
     with pytest.raises(pfnviz.InputError, match="must end in"):
         result.save_figure(tmp_path / "figure.jpg")
