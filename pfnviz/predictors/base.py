@@ -232,7 +232,7 @@ class Wrapper(Predictor):
         rows_sifted = 0
         while isinstance(predictor, Wrapper):
             passed_on = []
-            for outer in pooled(asked):
+            for outer in pooled(asked, calls_for_each=len(predictor.calls(n, m, d))):
                 for inner in predictor.calls(outer.n, outer.m, d):
                     datasets = outer.datasets * inner.datasets
                     passed_on.append(Calls(datasets, inner.n, inner.m))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 _MOST_KINDS = 16  # of calls, that are followed into the next wrapper
+_MOST_CALLS = 128  # that this wrapper makes of them in turn, so that no spec makes an estimate slow
 
 
 class Calls(NamedTuple):
@@ -14,15 +15,16 @@ class Calls(NamedTuple):
     m: int
 
 
-def pooled(asked: list[Calls]) -> list[Calls]:
-    """At most `_MOST_KINDS` calls that cost about as much as those `asked`.
+def pooled(asked: list[Calls], calls_for_each: int) -> list[Calls]:
+    """A few calls that cost about as much as those `asked`, for a wrapper that makes so many `calls_for_each`.
 
     Equal calls are added up, which changes nothing. If too many are left, those whose n and m agree within a factor
     of 2 are replaced by their mean, then those within a factor of 4, and so on.
     """
+    most_kinds = min(max(1, _MOST_CALLS // max(1, calls_for_each)), _MOST_KINDS)
     asked = _means([calls for calls in asked if calls.datasets], doublings=0)
     doublings = 0
-    while len(asked) > _MOST_KINDS:
+    while len(asked) > most_kinds:
         doublings += 1
         asked = _means(asked, doublings)
     return asked

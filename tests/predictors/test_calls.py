@@ -53,6 +53,17 @@ def test_the_work_of_an_estimate_grows_only_with_the_depth(wrapper, monkeypatch)
     assert len(asked) <= 12 * 16
 
 
+def test_wrappers_that_make_many_calls_are_followed_with_few(monkeypatch):
+    asked = []
+    calls = Averaged.calls
+    monkeypatch.setattr(Averaged, "calls", lambda *arguments: asked.append(1) or calls(*arguments))
+    predictor = Pfn()
+    for depth in range(7):
+        predictor = Averaged(predictor, shares=tuple(tenths / 10 - depth / 100 for tenths in range(1, 11)))
+    assert 0 < predictor.seconds(90_000, 100, 5) < np.inf
+    assert len(asked) <= 7 * 7  # one to learn that it makes 20 calls, and 6 kinds
+
+
 def test_no_wrapper_has_an_estimate_of_its_own_that_a_wrapper_around_it_would_miss():
     for entry in PREDICTORS.entries.values():
         import_module(entry.partition(":")[0])
