@@ -18,7 +18,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from pfnviz.engine import cancel
-from pfnviz.engine.schedule import GIVING_WAY_SECONDS, Call, Line, Schedule, Turn
+from pfnviz.engine.schedule import Call, Line, Schedule, Turn
 from pfnviz.engine.workers import GaveWay, ProcessWorker, ThreadWorker, Worker
 from pfnviz.errors import InputError
 
@@ -66,17 +66,15 @@ class Pool:
     ) -> Generator[Any, None, None]:
         """The result of each call, in order. To end this early from another thread, set `cancelled` and `interrupt`.
 
-        Calls that had to give way are queued again, and then count as long.
+        Calls that had to give way are queued again.
         """
         given = 0
         while given < len(calls):
-            try:
-                with closing(self._replies(line, calls[given:], _Order(cancelled), while_waiting)) as replies:
-                    for reply in replies:
-                        given += len(reply)
-                        yield from reply
-            except GaveWay:
-                calls = [each._replace(seconds=max(each.seconds, GIVING_WAY_SECONDS)) for each in calls]
+            replies = self._replies(line, calls[given:], _Order(cancelled), while_waiting)
+            with suppress(GaveWay), closing(replies):
+                for reply in replies:
+                    given += len(reply)
+                    yield from reply
 
     def ask(self, function: Callable[[], T], *, size: int = 0) -> T:
         """Return `function()` from a worker. The call is stopped if `cancel.WHILE_WAITING` raises meanwhile.
@@ -172,7 +170,7 @@ class Pool:
         except BaseException as error:  # it is raised again in the thread that waits
             reply = error
         with self._changed:
-            self._schedule.end_turn(number)
+            self._schedule.end_turn(number, gave_way=isinstance(reply, GaveWay))
             if isinstance(reply, BaseException) and self._orders.get(turn.line) is order:
                 turn.line.waiting.clear()
             self._changed.notify_all()

@@ -146,6 +146,72 @@ def test_the_latest_of_the_calls_that_have_every_worker_gives_way_once_another_w
     assert not server.schedule.must_give_way(1)
 
 
+def simulate(workers, jobs, seconds):
+    """Follow the rules as a pool does, second by second. Return the times at which each job's calls ended.
+
+    A job is given by its time of arrival, its number of calls, and the estimated and the true time of one.
+    """
+    server = Server(workers)
+    schedule = server.schedule
+    ends = {name: [] for name in jobs}
+    for server.now in range(seconds):
+        for name, (arrival, calls, estimate, _) in jobs.items():
+            if arrival == server.now:
+                server.add(name, [estimate] * calls, is_sequential=True)
+        for worker, turn in list(schedule.turns.items()):
+            name = turn.calls[0].argument
+            if server.now - turn.started >= jobs[name][3]:
+                schedule.end_turn(worker)
+                ends[name].append(server.now)
+                turn.line.has_picture = True
+            elif schedule.must_give_way(worker):
+                schedule.end_turn(worker, gave_way=True)
+                turn.line.waiting.extendleft(turn.calls)
+        for worker in range(workers):
+            if worker not in schedule.turns:
+                server.start(worker)
+    return ends
+
+
+ENDLESS = (0, 1, 0.2, np.inf)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("estimate", [0.1, 8])
+def test_an_endless_call_holds_up_no_newcomer_for_more_than_ten_seconds_however_often_it_returns(workers, estimate):
+    arrivals = range(3, 900, 37)
+    ends = simulate(workers, {"endless": ENDLESS} | {time: (time, 1, estimate, 8) for time in arrivals}, 1000)
+    assert all(ends[time][0] <= time + 10 + 8 for time in arrivals)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_endless_call_leaves_most_of_the_time_to_a_job_of_long_calls(workers):
+    ends = simulate(workers, {"endless": ENDLESS, "long": (3, 1000, 8, 8)}, 600)
+    assert 8 * len(ends["long"]) > 600 * 2 / 3
+
+
+@pytest.mark.parametrize(("workers", "end"), [(1, 10 + 8 + 50), (2, 50)])
+def test_a_long_call_near_its_estimate_finishes_among_newcomers_and_only_a_sole_worker_stops_it_once(workers, end):
+    newcomers = {time: (time, 1, 8, 8) for time in range(3, 100, 20)}
+    assert simulate(workers, {"honest": (0, 1, 30, 50)} | newcomers, 100)["honest"] == [end]
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_first_picture_does_not_wait_for_an_endless_call_with_a_high_estimate(workers):
+    assert simulate(workers, {"endless": (0, 1, 59, np.inf), "new": (3, 1, 8, 8)}, 30)["new"][0] <= 3 + 10 + 8
+
+
+def test_a_borrowed_worker_goes_back_to_a_short_call_whatever_the_estimates():
+    ends = simulate(2, {"honest": (0, 1, 59, 59), "endless": (1, 1, 59, np.inf), "short": (12, 1, 1, 1)}, 60)
+    assert ends == {"honest": [59], "endless": [], "short": [1 + 10 + 10 + 1]}
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("other", [ENDLESS, (0, 1000, 8, 8), (0, 1000, 1, 30)], ids=["endless", "honest", "alike"])
+def test_a_call_that_only_takes_longer_than_was_thought_finishes_beside_any_other_job(workers, other):
+    assert simulate(workers, {"other": other, "slow": (3, 1, 1, 30)}, 600)["slow"]
+
+
 def test_tiny_calls_travel_together():
     server = Server(2)
     server.add("tiny", [0.03] * 5)
