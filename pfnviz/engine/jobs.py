@@ -64,6 +64,7 @@ class Jobs:
         self._running: dict[Job, str] = {}  # with their names; a dropped job is here until it has saved its work
         self._watchers: dict[Hashable, _Lease] = {}
         self._sweeping = False
+        memory.add_cache(self)
 
     @property
     def idle(self) -> bool:
@@ -124,6 +125,16 @@ class Jobs:
         with self._lock:
             if self._watchers.pop(watcher, None):
                 self._prune()
+
+    def make_room(self) -> bool:
+        """Drop the large jobs that nobody watches, and tell whether there were any. The store has their results."""
+        with self._lock:
+            self._prune()
+            watched = {lease.job_name for lease in self._watchers.values()}
+            large = {name for name, job in self._jobs.items() if job.array_bytes > memory.LARGE_BYTES}
+            for name in large - watched:
+                del self._jobs[name]
+        return bool(large - watched)
 
     def _begin(self, watcher: Hashable, name: str, run: Run, *, replaced: Job | None, drawable: Drawable | None) -> Job:
         self._check_limits(run)

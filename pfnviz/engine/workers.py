@@ -41,6 +41,10 @@ class OutOfTime(InputError):
     """A call has used all the time that its worker allows."""
 
 
+class WorkerDied(InputError):
+    """A worker's process ended during a call. Another try may succeed."""
+
+
 class GaveWay(Exception):
     """A call was stopped so that others get a worker. It is to be made again."""
 
@@ -104,14 +108,15 @@ class ProcessWorker:
             case "cannot travel", message:
                 raise _cannot_travel(message)
             case "too large", size:
-                raise memory.no_room(size)
+                memory.check_room(size)  # it raises, unless room can be made
+                return self.compute(calls, cancelled, must_give_way)
             case "failed", (message, trace):
                 failure = RuntimeError(message)
                 failure.add_note(trace)
                 raise failure
         if cancelled.is_set() or self._closed:
             raise cancel.Cancelled
-        raise InputError("A worker process died, perhaps for lack of memory. Try again, or choose smaller sizes.")
+        raise WorkerDied("A worker process died, perhaps for lack of memory. Try again, or choose smaller sizes.")
 
     def close(self) -> None:
         """End the process for good. What it is computing counts as cancelled."""

@@ -1,11 +1,16 @@
-"""Smaller settings for a study that a slow predictor makes too large at its page's defaults."""
+"""Smaller settings for a study that a slow predictor makes too large at its page's defaults.
 
-from collections.abc import Collection, Iterator
+The search prices the study many times, so a worker does it, and this module must not import Streamlit.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from pfnviz.engine import cancel
 from pfnviz.engine.sizes import stored_counts
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
+from pfnviz.predictors.tabpfn import MEASURED_SPEEDS, Speed, TabPfn
 from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.base import MIN_DATASETS, Study
 
@@ -33,6 +38,17 @@ class Cost(NamedTuple):
     step: float
 
 
+def to_first_limit(
+    study: Study, free: Collection[str], limits: Sequence[Cost], speeds: dict[TabPfn, Speed]
+) -> Changes | None:
+    """The smaller settings for the first of the `limits` that can be met, at the server's measured `speeds`."""
+    MEASURED_SPEEDS.update(speeds)
+    for limit in limits:
+        if changes := smaller_settings(study, free, limit):
+            return changes
+    return None
+
+
 def smaller_settings(study: Study, free: Collection[str], limit: Cost) -> Changes | None:
     """Lower the `free` settings one notch at a time, until the study is within the limit. None if it never is."""
     changes: Changes = {}
@@ -53,6 +69,7 @@ def in_words(changes: Changes) -> str:
 
 
 def _cost(study: Study) -> Cost:
+    cancel.check()
     plan = study.plan()
     stored = stored_counts(plan, Store.from_environment())
     whole = sum(work.seconds(stored[label]) for label, work in plan.items())

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pfnviz.studies.base import StudyResult
-from pfnviz.ui import address, glossary, links, sitemap
+from pfnviz.ui import address, belongings, glossary, links, sitemap
 from pfnviz.ui.text import literal
 
 _BEFORE_AN_ANSWER = {"partial": "**So far:** ", "outdated": "**Before your last change:** "}  # by the result's status
@@ -45,6 +45,7 @@ def begin() -> None:
     st.title(sitemap.ENTRIES[address.page()].question, anchor=False)
     st.session_state.pop("lesson", None)  # a value that is only replaced lives on during this run, with its results
     st.session_state["lesson"] = _Page(hint_place=st.empty())
+    belongings.of_this_tab().add("answers", _page().results.clear)
     introduction = sitemap.part_of(address.page()).introduction
     if introduction and not address.presenting():
         st.caption(glossary.explain_markdown(introduction, _page().explained), unsafe_allow_html=True)

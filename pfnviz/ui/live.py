@@ -17,13 +17,15 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.sizes import stored_counts
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan
+from pfnviz.engine.workers import WorkerDied
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
+from pfnviz.predictors.tabpfn import MEASURED_SPEEDS
 from pfnviz.studies.base import MIN_DATASETS, Study, StudyResult
 from pfnviz.studies.settings import Repeated
 from pfnviz.tables.problem import Problem
 from pfnviz.tables.reading import Table
-from pfnviz.ui import address, controls, explorable, fitting, snippets, summaries
+from pfnviz.ui import address, belongings, controls, explorable, fitting, snippets, summaries
 from pfnviz.ui.text import literal
 
 LIMIT_SECONDS = 3600  # of estimated work on one core, for one study
@@ -69,6 +71,7 @@ class _Visitor:
     slots: int = 0  # how many studies the page has shown in this run
     most_slots: int = 0  # the most that any run has shown
     status: str = ""
+    failures: int = 0  # how many errors this run has shown in place of a part of the page
     shown: list[tuple[Study, Run]] = field(default_factory=list)  # by this run of the page
     views: dict[_Place, "_View"] = field(default_factory=dict)  # of this run of the page
     stoppable: dict[_Place, _HeldJob] = field(default_factory=dict)  # those with a Stop button on this page
@@ -128,6 +131,11 @@ class _Visitor:
         """Stop watching the jobs from that slot on."""
         for slot in range(first_slot, self.most_slots):
             jobs().release(self.watcher(slot))
+
+    def let_go(self) -> None:
+        """Forget every study, job and result."""
+        for held in (self.shown, self.views, self.stoppable, self.stopped, self.unstored, self.last_results, self.kept):
+            held.clear()
 
 
 @st.cache_resource(show_spinner=False)
@@ -205,7 +213,12 @@ def watching() -> Iterator[None]:
     visitor = _visitor()
     attend()
     when_the_tab_closes(visitor.name, visitor.leave)
+    tab = belongings.of_this_tab()
+    tab.open()
+    tab.add("studies", visitor.let_go)
+    when_the_tab_closes(f"{visitor.name}/belongings", tab.close)
     visitor.slots = 0
+    visitor.failures = 0
     visitor.shown = []
     visitor.views = {}
     visitor.stoppable = {place: held for place, held in visitor.stoppable.items() if place.page == address.page()}
@@ -215,6 +228,20 @@ def watching() -> Iterator[None]:
         yield
     finally:
         visitor.leave(first_slot=visitor.slots)
+
+
+def show_error(error: InputError) -> None:
+    """Show the error that has ended a part of the page, with a button if another try may succeed."""
+    visitor = _visitor()
+    visitor.failures += 1
+    st.error(literal(str(error)))
+    if isinstance(error, WorkerDied):
+        _offer_another_try(f"part {visitor.failures}")
+
+
+def _offer_another_try(key: object) -> None:
+    if st.button("Try again", key=f"Try again/{key}"):
+        st.rerun()
 
 
 def attributions(plan: Plan) -> set[str]:
@@ -305,6 +332,9 @@ class _View:
                 self._show_progress(job)
         try:
             self._show_result(job)
+        except WorkerDied as error:
+            st.error(literal(str(error)))
+            _offer_another_try(self.place.slot)
         except InputError as error:  # going on is pointless, or the result is too much for a worker
             st.error(literal(str(error)))
             if self.running:
@@ -314,8 +344,7 @@ class _View:
         """The visitor lets go of the failed job, so the next run of the page goes on from what is stored."""
         jobs().release(self.visitor.watcher(self.place.slot))
         st.error(literal(f"The computation stopped: {job.error}"))
-        if st.button("Try again", key=f"Try again/{self.place.slot}"):
-            st.rerun()
+        _offer_another_try(self.place.slot)
 
     def _show_progress(self, job: Job) -> None:
         """Streamlit keeps a button's callback until the tab is closed, so the callbacks here must hold no job."""
@@ -354,8 +383,9 @@ def _shrink_defaults(study: Study, visitor: _Visitor) -> None:
     """
     if visitor.shrunk:  # a control has refused its new value
         return
-    changes = fitting.smaller_settings(study, address.unset(), _COMFORTABLE)
-    changes = changes or fitting.smaller_settings(study, address.unset(), _LIMITS)
+    shrink = partial(fitting.to_first_limit, study, address.unset(), [_COMFORTABLE, _LIMITS], MEASURED_SPEEDS)
+    with st.spinner("Looking for smaller settings"):
+        changes = pool.shared.ask(shrink)
     if changes:
         address.update({name: controls.as_text(value) for name, value in changes.items()})
         address.remark(f"The usual settings would take too long here, so the page uses {fitting.in_words(changes)}.")

@@ -27,7 +27,7 @@ def explaining() -> Iterator[None]:
     except Unavailable as error:
         st.info(str(error))  # it holds no visitor's text
     except InputError as error:
-        st.error(literal(str(error)))
+        live.show_error(error)
 
 
 def show(folder: Path, above: Callable[[list[tuple[Study, Run]]], None]) -> None:

@@ -1,8 +1,9 @@
 """The results that pages draw from a job. Their figures are the dearest thing that a page makes, so they are shared.
 
-A result that is large, or rests on a visitor's table or an unknown plugin, is never summarized in the server's process.
-The page gets a stand-in, for which workers derive every table, sentence and figure. They import this module, so it
-must not import Streamlit.
+For a result that is large, or rests on a visitor's table or an unknown plugin, the page gets a stand-in, for which
+workers derive every table, sentence and figure. They import this module, so it must not import Streamlit.
+
+A drag cannot wait in their queue. For it, `at_hand` summarizes such a result in the server's process, if it is small.
 """
 
 import time
@@ -86,7 +87,7 @@ def remembered(result: StudyResult, function: Callable[..., T], *arguments: Hash
 
 
 def at_hand(result: StudyResult) -> StudyResult | None:
-    """Return the result itself in place of its stand-in, or None if it is large."""
+    """Return the result itself in place of its stand-in, summarized in this process; or None if it is large."""
     return result.fetch() if isinstance(result, Remote) else result
 
 

@@ -18,7 +18,7 @@ from pfnviz.tables.cells import MISSING
 from pfnviz.tables.delimited import DELIMITERS
 from pfnviz.tables.problem import MAX_CLASSES
 from pfnviz.tables.reading import Table
-from pfnviz.ui import address, controls, table_work
+from pfnviz.ui import address, belongings, controls, table_work
 from pfnviz.ui.text import bullets, literal, paragraph
 
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman", "shift-jis")
@@ -98,7 +98,14 @@ def _forget_if_removed() -> None:
 
 def _forget() -> None:
     st.session_state.pop("file", None)
-    st.session_state.pop("upload", None)
+    _uploads().clear()
+
+
+def _uploads() -> list[_Upload]:
+    """Return the tab's list of tables that have been read. It has one at most."""
+    uploads = st.session_state.setdefault("uploads", [])
+    belongings.of_this_tab().add("uploads", uploads.clear)
+    return uploads
 
 
 def _lasting(key: str) -> dict[str, Any]:
@@ -137,18 +144,17 @@ def _first_notes(notes: list[str]) -> list[str]:
 
 
 def _read(file: UploadedFile, overrides: dict[str, Any]) -> Table:
-    """Return the file's table. A worker reads it, and does so again only when the file or an override changes."""
-    upload: _Upload | None = st.session_state.get("upload")
-    if upload and upload.file_id == file.file_id and upload.overrides == overrides:
-        return upload.table
-    upload = None
-    st.session_state.pop("upload", None)  # which makes room
+    """Return the file's table. A worker reads it, and again if the file or an override changes, or it was let go."""
+    uploads = _uploads()
+    if uploads and uploads[0].file_id == file.file_id and uploads[0].overrides == overrides:
+        return uploads[0].table
+    uploads.clear()  # which makes room
     content = np.frombuffer(file.getvalue(), np.uint8)
     with st.spinner("Reading the file"):
         table = pool.shared.ask(partial(table_work.read, content, file.name, overrides), size=file.size)
     upload = _Upload(file.file_id, overrides, table)
     memory.hold(upload, Parcel.of(table).size)
-    st.session_state["upload"] = upload
+    uploads.append(upload)
     return table
 
 

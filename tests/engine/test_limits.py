@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pytest
@@ -25,6 +26,12 @@ class Owner:
     pass
 
 
+@pytest.fixture(autouse=True)
+def empty_server(monkeypatch):
+    """What earlier tests still hold does not count."""
+    monkeypatch.setattr(memory, "_held", WeakKeyDictionary())
+
+
 def test_large_holdings_share_one_budget_and_shut_out_no_small_one():
     first = Owner()
     memory.hold(first, 300_000_000)
@@ -38,6 +45,28 @@ def test_large_holdings_share_one_budget_and_shut_out_no_small_one():
         memory.hold(Owner(), 501_000_000)
 
 
+def test_ordinary_holdings_end_with_the_reserve_and_only_tiny_ones_are_never_refused():
+    owners = [Owner() for _ in range(14)]
+    for owner in owners:
+        memory.hold(owner, 50_000_000)
+    with pytest.raises(memory.OutOfMemory, match="not free just now"):
+        memory.hold(Owner(), memory.LARGE_BYTES + 1)
+    memory.hold(Owner(), memory.LARGE_BYTES)
+
+
+def test_a_large_job_that_nobody_watches_makes_room_and_a_watched_one_does_not(tmp_path):
+    store = Store(tmp_path)
+    store.write(key(Squares()), {"value": np.zeros(1_000_000)})
+    jobs = Jobs(store, limit=1, step_limit=1)
+    jobs.watch("ann", {"a": Work(Squares(), 1_000_000)})
+    with pytest.raises(memory.OutOfMemory):
+        memory.check_room(500_000_000)
+    jobs.release("ann")
+    assert jobs._jobs
+    memory.check_room(500_000_000)
+    assert not jobs._jobs
+
+
 def test_the_operator_sets_the_limit(monkeypatch):
     monkeypatch.setenv(memory.VARIABLE, "3000")
     assert (memory.worker_limit(), memory.room()) == (3 * 10**9, 10**9)
@@ -48,7 +77,8 @@ def test_the_operator_sets_the_limit(monkeypatch):
 
 
 def test_a_job_stops_when_its_arrays_outgrow_the_budget(tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "_ALWAYS_HELD_BYTES", 0)
+    monkeypatch.setattr(memory, "LARGE_BYTES", 0)
+    monkeypatch.setattr(memory, "_ORDINARY_BYTES", 0)
     monkeypatch.setattr(memory, "_held_limit", lambda: 80)
     job = Jobs(Store(tmp_path), limit=5000, step_limit=60).watch("ann", {"a": Work(Squares(), 1000)})
     assert job.ended.wait(60)
@@ -72,6 +102,7 @@ def test_a_stored_result_that_does_not_fit_is_refused_unread_but_its_beginning_i
     whole, tenth = ({"a": Work(Squares(), count)} for count in (1_000_000, 100_000))
     assert wanted_bytes(tenth, store) == pytest.approx(800_000, rel=0.01)
     monkeypatch.setattr(memory, "room", lambda owner=None: 1_000_000)
+    monkeypatch.setattr(memory, "hold", lambda *_: None)  # a thread gives a view of the whole, and a process a copy
     jobs = Jobs(store, limit=1, step_limit=1)
     assert jobs.watch("ann", tenth).run.was_stored
     monkeypatch.setattr(Store, "read", lambda *_: pytest.fail("It was read."))

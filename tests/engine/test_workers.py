@@ -162,10 +162,16 @@ def test_a_worker_that_outgrows_its_memory_is_replaced(worker, monkeypatch):
 
 
 def test_a_reply_that_the_server_has_no_room_for_stays_in_the_worker(worker, monkeypatch):
-    monkeypatch.setattr(memory, "room", lambda: 1_000_000)
+    monkeypatch.setattr(memory, "room", lambda owner=None: 1_000_000)
     assert len(ask(worker, np.zeros, 100_000)) == 100_000
     with pytest.raises(memory.OutOfMemory, match="at least 2 MB"):
         ask(worker, np.zeros, 250_000)
+
+
+def test_a_reply_comes_after_all_if_room_can_be_made(worker, monkeypatch):
+    rooms = iter([1_000_000])
+    monkeypatch.setattr(memory, "room", lambda owner=None: next(rooms, 3_000_000))
+    assert len(ask(worker, np.zeros, 250_000)) == 250_000
 
 
 @pytest.mark.parametrize("step", [lambda: None, lambda: time.sleep(0.01)], ids=["computing", "sleeping"])
@@ -179,7 +185,8 @@ def test_a_call_past_its_time_is_stopped_whatever_its_estimate(step):
         ask(worker, endless, step)
 
 
-def test_calls_that_outlast_their_estimates_leave_a_worker_for_others_and_still_finish(tmp_path, monkeypatch):
+@pytest.mark.parametrize("count", [1, 2])
+def test_calls_that_outlast_their_estimates_leave_a_worker_for_others_and_still_finish(count, tmp_path, monkeypatch):
     def wait_for_the_end(_):
         (tmp_path / f"{os.getpid()}.started").touch()
         while not (tmp_path / "end").exists():
@@ -189,14 +196,14 @@ def test_calls_that_outlast_their_estimates_leave_a_worker_for_others_and_still_
 
     monkeypatch.setattr("pfnviz.engine.schedule.GIVING_WAY_SECONDS", 0)
     monkeypatch.setattr("pfnviz.engine.schedule._LONG_SECONDS", 0.2)
-    with pool.of_processes(2), ThreadPoolExecutor() as threads:
+    with pool.of_processes(count), ThreadPoolExecutor() as threads:
         try:
-            long = [threads.submit(pool.shared.ask, partial(wait_for_the_end, None)) for _ in range(2)]
-            until(lambda: len(list(tmp_path.glob("*.started"))) == 2)
+            long = [threads.submit(pool.shared.ask, partial(wait_for_the_end, None)) for _ in range(count)]
+            until(lambda: len(list(tmp_path.glob("*.started"))) == count)
             assert threads.submit(pool.shared.ask, int).result(120) == 0
         finally:
             (tmp_path / "end").touch()
-        assert [each.result(120) for each in long] == ["finished"] * 2
+        assert [each.result(120) for each in long] == ["finished"] * count
 
 
 def test_a_job_is_computed_and_saved_in_several_processes_in_order(tmp_path):

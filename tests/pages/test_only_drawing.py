@@ -1,5 +1,7 @@
 """With worker processes, pages leave a visitor's work to them. Whatever is patched here stays as it was in a worker."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 import psutil
@@ -10,12 +12,12 @@ from pfnviz.engine import memory, pool
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Work
-from pfnviz.engine.workers import ThreadWorker
+from pfnviz.engine.workers import ThreadWorker, WorkerDied
 from pfnviz.figures.data import figure_data
 from pfnviz.predictors.base import Context
 from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.tables.problem import Problem
-from pfnviz.ui import blocks, live, table_work
+from pfnviz.ui import blocks, fitting, live, table_work
 from pfnviz.ui.explorable import dragging
 from pfnviz.ui.playground import computing
 from tests.engine.tasks import Squares, until
@@ -32,6 +34,12 @@ def processes():
         for thread in [*pool.shared.start(), *pool.quick.start()]:
             thread.join()
         yield
+
+
+@pytest.fixture(autouse=True)
+def empty_server(monkeypatch):
+    """What earlier tests still hold does not count."""
+    monkeypatch.setattr(memory, "_held", WeakKeyDictionary())
 
 
 def forbid(monkeypatch, owner, name):
@@ -62,7 +70,7 @@ def test_a_large_result_takes_the_room_of_the_same_tabs_last_one_but_not_that_of
     stop_jobs()
     monkeypatch.setattr(live.jobs(), "_kept_bytes", 0)
     monkeypatch.setattr(memory, "LARGE_BYTES", 0)
-    monkeypatch.setattr(memory, "_ALWAYS_HELD_BYTES", 0)
+    monkeypatch.setattr(memory, "_ORDINARY_BYTES", 0)
     monkeypatch.setattr(memory, "_held_limit", lambda: 2500)  # one result has 2 sizes, and 20 × 10 numbers of 4 bytes
     monkeypatch.setattr("pfnviz.engine.jobs.wanted_bytes", lambda *_: 1600)
     monkeypatch.setattr(pool, "shared", pool.Pool([ThreadWorker()]))
@@ -72,18 +80,67 @@ def test_a_large_result_takes_the_room_of_the_same_tabs_last_one_but_not_that_of
     assert "not free just now" in message
 
 
-def test_an_upload_is_read_prepared_and_summarized_elsewhere(monkeypatch):
+def small_file():
     x = np.random.default_rng(0).normal(size=(60, 2))
     content = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "label": x[:, 0] > 0}).to_csv(index=False).encode()
+    return "mine.csv", content, "text/csv"
+
+
+def test_an_upload_is_read_prepared_and_summarized_elsewhere(monkeypatch):
     app = visit("your-table", network="knn", sizes="20")
+    stop_jobs()
     forbid(monkeypatch, table_work, "read_table")
     forbid(monkeypatch, Problem, "of")
     forbid(monkeypatch, table_work.EvaluationResult, "__init__")
-    settle(app.file_uploader[0].set_value(("mine.csv", content, "text/csv")).run())
+    settle(app.file_uploader[0].set_value(small_file()).run())
     assert not app.error
     assert not app.exception
     assert len(figures(app)) == 3
     assert any("60 rows" in caption.value for caption in app.caption)
+
+
+def test_a_closed_tab_gives_up_its_table_only_when_room_is_short_and_reads_it_again(monkeypatch):
+    app = visit("your-table", network="knn", sizes="20")
+    stop_jobs()
+    monkeypatch.setattr(memory, "LARGE_BYTES", 0)
+    settle(app.file_uploader[0].set_value(small_file()).run())
+    expected = figures(app)[0]
+    everything = memory._held_limit()
+    with pytest.raises(memory.OutOfMemory):
+        memory.check_room(everything)
+
+    clear_session_resource_cache("test session id")  # as Streamlit does when a tab closes
+    memory.check_room(1000)
+    assert memory.room() < everything
+    memory.check_room(everything)
+    assert figures(settle(app.run()))[0] == expected
+
+
+@pytest.mark.parametrize("step", ["read", "evaluation", "_answer"])
+def test_an_upload_outlives_a_worker_that_dies_while_it_is_read_prepared_or_summarized(step, monkeypatch):
+    def ask(function, original=pool.shared.ask, **options):
+        if function.func.__name__ == step:
+            raise WorkerDied("A worker process died.")
+        return original(function, **options)
+
+    app = visit("your-table", network="knn", sizes="20")
+    with monkeypatch.context() as dying:
+        dying.setattr(pool.shared, "ask", ask)
+        settle(app.file_uploader[0].set_value(small_file()).run())
+        assert complaints(app) == ["A worker process died."]
+    settle(next(button for button in app.button if button.label == "Try again").click().run())
+    assert not app.error
+    assert not app.exception
+    assert any("60 rows" in caption.value for caption in app.caption)
+    assert len(figures(app)) == 3
+
+
+def test_smaller_settings_are_sought_elsewhere(monkeypatch):
+    forbid(monkeypatch, fitting, "_cost")
+    app = visit("remedies", predictor="symmetrized(pfn,orders=100)")
+    assert not complaints(app)
+    assert any("The usual settings would take too long" in caption.value for caption in app.caption)
+    stop_jobs()
 
 
 def test_the_playground_predicts_nothing_here_and_an_endless_link_goes_to_the_background(monkeypatch):

@@ -22,6 +22,7 @@ from typing import Any
 
 import streamlit as st
 
+from pfnviz.ui import belongings
 from pfnviz.ui.explorable import assets
 
 Gesture = dict[str, Any]
@@ -50,6 +51,7 @@ def mount(
     """
     heard_key = f"{key}/heard"
     st.session_state.setdefault(_LISTENERS, {})[key] = on_gesture
+    belongings.of_this_tab().add(_LISTENERS, st.session_state[_LISTENERS].clear)
 
     # Streamlit keeps this function until the visitor closes the tab. It must not hold `on_gesture`, and so a result.
     def hear() -> None:
