@@ -168,11 +168,11 @@ class AuditResult(StudyResult):
 
     @property
     def numbers(self) -> pd.DataFrame:
-        """On each truth, the squared bias at the largest size, and at the end the bounds on its floor."""
-        largest = self.study.sizes[-1]
+        """On each truth, the squared bias at the largest size so far, and at the end the bounds on its floor."""
         curves = self.curves
-        rows = curves[(curves.predictor == AUDITED) & (curves.quantity == "bias2") & (curves.n == largest)]
-        table = rows[["truth", "value", "se", "low", "high"]]
+        bias = curves[(curves.predictor == AUDITED) & (curves.quantity == "bias2")]
+        largest = self.study.sizes[-1] if self.finished or bias.empty else bias.n.max()
+        table = bias.loc[bias.n == largest, ["truth", "value", "se", "low", "high"]]
         if self.finished:
             headings = {"low": "floor at least", "high": "floor at most", "verdict": BIAS}
             table = table.join(self._bias_by_truth[list(headings)].rename(columns=headings), on="truth")
