@@ -1,5 +1,6 @@
 """What holds for every page of the tour."""
 
+import json
 import os
 import shlex
 from urllib.parse import parse_qsl
@@ -55,16 +56,24 @@ def test_it_opens_on_a_question_and_stored_figures(address, no_work):
     assert all("[stored]" in badge for badge in badges)
 
 
+def contents(figure):
+    """All that a figure's JSON draws, by its place: every property of each trace, and the lines and their labels."""
+    drawn = {part: figure["layout"].get(part) for part in ("shapes", "annotations")}
+    for position, trace in enumerate(figure["data"]):
+        drawn |= {f"{key} of trace {position}, {trace['name']}": value for key, value in trace.items()}
+    return drawn
+
+
 @every_page
-def test_each_snippet_makes_its_figure(address, no_work, monkeypatch):
+def test_each_snippet_makes_its_figure_with_the_same_numbers(address, no_work, monkeypatch):
     shown = []
-    monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: shown.append(figure))
+    monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: shown.append(json.loads(figure.to_json())))
     app = visit(address)
     for code in python_snippets(app):
         exec(code, {})
-    assert [[trace.name for trace in figure.data] for figure in shown] == [
-        [trace["name"] for trace in figure["data"]] for figure in figures(app)
-    ]
+    assert shown or views(app, "board")
+    for of_snippet, on_page in zip(shown, figures(app), strict=True):
+        assert contents(of_snippet) == contents(on_page)
 
 
 def find(app, kind, key):

@@ -1,50 +1,97 @@
 """What holds for every study."""
 
+import re
+
 import pytest
 
 import pfnviz
 from pfnviz.engine.run import Run
-from pfnviz.engine.store import Store
+from pfnviz.engine.store import Store, first_indices, length
 from pfnviz.figures import figures_of
 from pfnviz.figures.data import figure_data
 from pfnviz.pretraining import classical
 from pfnviz.studies import STUDIES
-from pfnviz.studies.base import Cell
+from pfnviz.studies.base import MIN_DATASETS
+
+# These show the smaller sizes while they wait for the largest. The others may wait for a start on every piece of work.
+SHOWN_EARLY = {
+    "approximation",
+    "asymptotics",
+    "audit",
+    "bias_variance",
+    "convergence",
+    "coverage",
+    "decomposition",
+    "evaluation",
+    "locality",
+    "optimality",
+    "remedies",
+    "sensitivity",
+    "windows",
+}
+
+
+def finished(name):
+    """The study as it ships, and all its work."""
+    study = STUDIES.load(name).presets()[0]
+    return study, Run(study.plan(), Store.from_environment()).done
+
+
+def cut(done, counts):
+    """The work, of which the pieces in `counts` have only that many of their indices."""
+    return done | {label: first_indices(done[label], count) if count else {} for label, count in counts.items()}
+
+
+def last_pieces(done):
+    """The labels of the work at the largest size. In a study without sizes, the last label of the plan."""
+    sizes = {label: label.n for label in done if hasattr(label, "n")}
+    if not sizes:
+        return list(done)[-1:]
+    return [label for label, n in sizes.items() if n == max(sizes.values())]
+
+
+def assert_can_be_shown(outcome):
+    assert outcome is not None
+    assert outcome.answer
+    for sentence in (outcome.answer, *outcome.findings):
+        assert not re.search(r"\bnan\b", sentence), sentence
+    assert len(outcome.numbers)
+    for name, draw in figures_of(outcome.study).items():
+        assert len(figure_data(draw(outcome))), name
 
 
 @pytest.mark.parametrize("name", STUDIES.entries)
 def test_a_study_can_be_drawn_at_every_stage_of_its_work(name):
-    study = STUDIES.load(name).presets()[0]
-    done = Run(study.plan(), Store.from_environment()).done
-    for cut in (
-        lambda position: 0,
-        lambda position: 3 + position % 3,
-        lambda position: 5 * (position % 2),
-        lambda _: None,
-    ):
-        partial = {
-            label: {field: values[: cut(position)] for field, values in arrays.items()} if cut(position) != 0 else {}
-            for position, (label, arrays) in enumerate(done.items())
-        }
-        if outcome := study.summarize(partial):
-            assert all(isinstance(sentence, str) and "nan" not in sentence.split() for sentence in outcome.findings)
-            assert "nan" not in outcome.answer.split()
-            assert len(outcome.numbers)
-            drawn = [figure_data(draw(outcome)) for draw in figures_of(study).values()]
-    assert all(len(frame) for frame in drawn)
+    study, done = finished(name)
+    nothing = dict.fromkeys(done, 0)
+    a_little_of_each = {label: 3 + position % 3 for position, label in enumerate(done)}
+    every_other_piece = {label: 5 * (position % 2) for position, label in enumerate(done)}
+    for counts in (nothing, a_little_of_each, every_other_piece):
+        if outcome := study.summarize(cut(done, counts)):
+            assert_can_be_shown(outcome)
+
+    outcome = study.summarize(done)
+    assert_can_be_shown(outcome)
     assert all(len(getattr(outcome, table)) for table in outcome.tables if table != "failures")
 
 
-@pytest.mark.parametrize("name", [name for name in STUDIES.entries if name != "claims"])
-def test_a_study_can_be_drawn_while_only_its_largest_cells_are_missing(name):
-    study = STUDIES.load(name).presets()[0]
-    done = Run(study.plan(), Store.from_environment()).done
-    largest = max((label.n for label in done if isinstance(label, Cell)), default=None)
-    missing = {label: {} for label in done if isinstance(label, Cell) and label.n == largest}
-    outcome = study.summarize(done | missing) if missing else None
-    if outcome:
-        assert outcome.answer
-        assert all(len(figure_data(draw(outcome))) for draw in figures_of(study).values())
+@pytest.mark.parametrize("name", STUDIES.entries)
+def test_a_study_is_drawn_before_its_last_pieces_are_finished(name):
+    study, done = finished(name)
+    last = last_pieces(done)
+    before_they_begin = study.summarize(cut(done, dict.fromkeys(last, 0)))
+    if before_they_begin or name in SHOWN_EARLY:
+        assert_can_be_shown(before_they_begin)
+
+    halves = {label: max(length(done[label]) // 2, MIN_DATASETS) for label in last}
+    assert_can_be_shown(study.summarize(cut(done, halves)))
+
+
+def test_before_its_largest_size_the_audit_gives_the_numbers_of_the_one_before():
+    study, done = finished("audit")
+    early = study.summarize(cut(done, dict.fromkeys(last_pieces(done), 0)))
+    assert list(early.numbers)[:2] == ["truth", "squared bias at 1,024 rows"]
+    assert list(early.numbers.truth) == list(study.summarize(done).numbers.truth)
 
 
 @pytest.mark.parametrize(
