@@ -85,9 +85,15 @@ def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
 
     It stays bytes, as the parser needs them, and as one emoji makes a Python string take four times their memory.
     """
-    name = encoding or _detected_encoding(content)
+    name = encoding or chardet.detect(content, include_encodings=_USUAL_ENCODINGS, max_bytes=len(content))["encoding"]
+    if name is None:
+        raise InputError(
+            "The file holds so many control characters that it is probably not text. If it is, set its encoding, "
+            "such as utf-8. Otherwise save it as CSV, xlsx or Parquet."
+        )
+    name = name.lower()
     try:
-        if codecs.lookup(name).name in ("utf-8", "utf-8-sig"):
+        if codecs.lookup(name).name in ("ascii", "utf-8", "utf-8-sig"):
             _check_utf8(content)
         else:
             content = content.decode(name).encode()
@@ -98,7 +104,8 @@ def as_utf8(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     if b"\0" in content:
         line = content.count(b"\n", 0, content.index(b"\0")) + 1
         raise _not_text(f"{name}: line {line:,} holds a NUL character")
-    advice = "" if encoding or name.startswith("utf") else " It is not UTF-8; if letters look wrong, set the encoding."
+    is_a_guess = not encoding and name == "windows-1252"
+    advice = " It is not UTF-8; if letters look wrong, set the encoding." if is_a_guess else ""
     notes.append(f"Encoding: {name}.{advice}")
     content = content.removeprefix(codecs.BOM_UTF8).removeprefix(codecs.BOM_UTF8)  # some programs add a second
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -109,12 +116,6 @@ def _check_utf8(content: bytes) -> None:
     text = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
     while text.read(_CHECKED_AT_ONCE):
         pass
-
-
-def _detected_encoding(content: bytes) -> str:
-    """chardet's answer. ASCII is called UTF-8, and so is a file in which it sees too many control characters."""
-    name = chardet.detect(content, include_encodings=_USUAL_ENCODINGS, max_bytes=len(content))["encoding"]
-    return "utf-8" if name is None or name == "ascii" else name.lower()
 
 
 def _not_text(encoding: str) -> InputError:

@@ -115,7 +115,7 @@ def test_a_backslash_before_a_quotation_mark(cell, expected, delimiter):
     assert read(text).frame.item.tolist() == [expected] * 3
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "windows-1252", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "windows-1252", "utf-16", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("word", ["é", "€", "Ærø"])
 def test_short_files_in_the_usual_encodings(word, encoding):
     assert read(f"name,x\n{word},1\n{word},2\n".encode(encoding)).frame.name[0] == word
@@ -124,6 +124,22 @@ def test_short_files_in_the_usual_encodings(word, encoding):
 @pytest.mark.parametrize("character", ["\v", "\x1b", "\x1c", "\u2028"], ids=ascii)
 def test_a_control_character_stays_in_its_cell(character):
     assert read(f"name,x\né{character}b,1\nc,2\n").frame.name[0] == f"é{character}b"
+
+
+def test_a_file_that_looks_binary_is_read_once_its_encoding_is_set():
+    text = "name,x\na\x1bb,1\nc,2\n"
+    with pytest.raises(InputError, match=r"control characters.*set its encoding"):
+        read(text)
+    assert read(text, encoding="utf-8").frame.name[0] == "a\x1bb"
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding", "is_a_guess"), [("a", "ascii", False), ("é", "utf-8", False), ("é", "windows-1252", True)]
+)
+def test_the_encoding_is_noted_with_advice_only_if_it_is_a_guess(word, encoding, is_a_guess):
+    notes = read(f"name,x\n{word},1\nb,2\n".encode(encoding)).notes
+    (note,) = [note for note in notes if note.startswith(f"Encoding: {encoding}.")]
+    assert ("set the encoding" in note) == is_a_guess
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "windows-1252"])
