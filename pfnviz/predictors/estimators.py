@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError, ReliabilityWarning
 from pfnviz.networks.settings import CLIP
-from pfnviz.predictors import as_predictor
+from pfnviz.predictors import as_predictor, pickling, released_pickles
 from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.labelled import with_labels
@@ -67,6 +67,13 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
     @abstractmethod
     def _on_encoded(self) -> Predictor:
         """The predictor that is given the encoded rows."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return pickling.to_state(super().__getstate__())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        has_format = pickling.FORMAT_KEY in state
+        super().__setstate__(pickling.from_state(state) if has_format else released_pickles.migrated(state))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -125,6 +132,8 @@ class PFNClassifier(_InContextClassifier):
     takes only numbers, and is shown them as they are.
     """
 
+    __module__ = "pfnviz"  # the name in a pickle
+
     def __init__(self, *, checkpoint: str | os.PathLike[str] | None = None) -> None:
         self.checkpoint = checkpoint
 
@@ -146,6 +155,8 @@ class LocalizedClassifier(_InContextClassifier):
     The table is first imputed, standardized and one-hot encoded, unless the network was trained with `absolute`. The
     distances and `estimator` both use the result. Class weights and priors refer to the labels in y.
     """
+
+    __module__ = "pfnviz"  # the name in a pickle
 
     def __init__(self, estimator: object = None, k: int | str | None = None, *, prefactor: float | None = None) -> None:
         self.estimator = estimator

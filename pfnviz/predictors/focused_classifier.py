@@ -24,6 +24,8 @@ class FocusedClassifier(_InContextClassifier):
     must not count on a number of rows, or pick columns by their place or name.
     """
 
+    __module__ = "pfnviz"  # the name in a pickle
+
     def __init__(self, estimator: object = None) -> None:
         self.estimator = estimator
 

@@ -44,8 +44,9 @@ class Network(Predictor):
     name: str | None = None
     cache_key: str | None = None
 
+    __module__ = "pfnviz"  # the name in a pickle, which also holds the attributes under their names
     stored_name = "predictors.network.Network"
-    _awaits_check = False
+    _awaits_check = False  # what holds in a pickle that lacks the attribute
 
     def __post_init__(self) -> None:
         from pfnviz.networks import contract, own_module, trials

@@ -74,7 +74,7 @@ class Plugin(Predictor):
 
     @cached_property
     def model(self) -> Predictor:
-        """The operator's object, as a `Predictor`. Pickles hold it under this name, so the name stays."""
+        """The operator's object, as a `Predictor`. A pickled classifier holds it, and opens without the plugin."""
         sources = available()
         if self.name not in sources:
             listed = ", ".join(sources) or "none"

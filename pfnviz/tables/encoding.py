@@ -1,6 +1,5 @@
 """From a table's columns to numbers on one scale, so that Euclidean distance means something."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
@@ -48,17 +47,14 @@ class Encoder:
     `crowded` names the text columns in which most rows have a rare level, and so share the last one.
     """
 
-    # Users pickle fitted classifiers, which hold an encoder, so the attributes must keep their names. Those
-    # from the first release lack these two, which are keyed by a column's place.
-    _quantities: Mapping[int, str] = {}  # what a numeric column measures
-    _known_values: Mapping[int, pd.Index] = {}  # the distinct values of any other column
+    # A pickled classifier holds the attributes. See `predictors/pickling.py` before you change them.
 
     def __init__(self, training: pd.DataFrame) -> None:
         columns = [with_plain_type(column) for _, column in training.items()]
         self._ranks = [_ordered_categories(column) for column in columns]
         self._is_numeric = [_counts_as_numbers(column) for column in columns]
-        self._quantities = {}
-        self._known_values = {}
+        self._quantities: dict[int, str] = {}  # what a numeric column measures, by its place
+        self._known_values: dict[int, pd.Index] = {}  # the distinct values of any other column
         for place, column in enumerate(columns):
             if self._is_numeric[place]:
                 self._quantities[place] = _quantity(column)
