@@ -21,6 +21,15 @@ _Path = str | os.PathLike[str]
 _NOT_REPORTS = (".pdf", ".svg", ".png", ".csv", ".tex", ".safetensors", ".pt", ".pth", ".ckpt")
 
 
+def check_report_name(path: _Path) -> None:
+    """Refuse a name whose ending promises something other than HTML."""
+    if Path(path).suffix.lower() in _NOT_REPORTS:
+        raise InputError(
+            f"A report is HTML, so the name {Path(path).name!r} would mislead. End it with .html. For other formats, "
+            "a result has save_figure, save_data and to_latex, and a trained network has save_checkpoint."
+        )
+
+
 class Result:
     """What a study measured. The public functions return one; do not build it yourself."""
 
@@ -68,12 +77,7 @@ class Result:
 
     def save(self, path: _Path) -> None:
         """Write a report: one HTML file that needs nothing else. It names the models, the seed and the versions."""
-        is_audit = isinstance(self._study_result, AuditResult)
-        if Path(path).suffix.lower() in _NOT_REPORTS and not is_audit:  # an audit has always taken any name
-            raise InputError(
-                f"save writes HTML, so {Path(path).name!r} would mislead. Use save_figure, save_data or to_latex, "
-                "or save_checkpoint for a trained network."
-            )
+        check_report_name(path)
         file = user_path(path)
         outputs.check_file("The report", file)
         outputs.write_file("The report", file, self._report())

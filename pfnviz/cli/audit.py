@@ -71,6 +71,7 @@ def _audit(arguments: argparse.Namespace) -> str:
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
+    from pfnviz.api.result import check_report_name
     from pfnviz.figures.audit.audit import FIGURES
     from pfnviz.reports.document import data_file_names
     from pfnviz.studies.audit.audit import Audit
@@ -78,6 +79,7 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
     check_table(Audit, arguments)
     report = arguments.output or _unused_report_path()
+    check_report_name(report)
     outputs.check_file("The report", report)
     if arguments.data:
         outputs.check_folder("The data", arguments.data, data_file_names(AuditResult.tables, FIGURES))

@@ -13,8 +13,6 @@ says how it enters a key:
     Optional. By default the values of the fields enter the key, in their order and without their names.
     `identity` stands in for fields that say too little (a path) or cannot be read (a function). If it is
     None, the object has no key.
-`key_header`
-    Optional. It takes the place of `stored_version`, for a class whose released keys hold something else there.
 `former_identity`
     Optional. What `identity` was in earlier releases, where it said too little. An entry under the key that this
     gives is moved to today's key, if it passes the check below.
@@ -143,5 +141,5 @@ def _describe_object(value: Any, fallback: Fallback, identify: Identify) -> obje
     if identity is None:
         return fallback(value)
     family, _, name = f"pfnviz.{stored_name}".rpartition(".")
-    header = getattr(value, "key_header", getattr(value, "stored_version", 0))
-    return [family, name, header, _describe(identity, fallback, identify)]
+    version = getattr(value, "stored_version", 0)
+    return [family, name, version, _describe(identity, fallback, identify)]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MODES = {"default": 8, "plain": 1}  # with their numbers of estimators
 _BATCH_CELLS = 32_000  # rows and queries times columns times estimators, in one call; memory grows with this
+_REVISION = 1  # raise it when our code changes the predictions, so that stored ones are not reused
 _FEWEST_QUERIES = 256  # in one call, however wide the table is
 _SPARE_COLUMNS = 3  # the label's, and those that preprocessing adds
 _GPU_BITS = {"default": 16, "plain": 32}  # by mode; a CPU always takes 32
@@ -97,11 +98,11 @@ class TabPfn(Predictor):
 
     @property
     def identity(self) -> object:
-        return self.stored_version, *self.provenance.values()
+        return _REVISION, *self.provenance.values()
 
     @property
-    def key_header(self) -> str:
-        """Released keys begin with the publisher's version, so `stored_version` is part of `identity` instead."""
+    def stored_version(self) -> str:  # type: ignore[override]
+        """The publisher's version. For a change of ours, raise `_REVISION`."""
         return self.version
 
     @property

@@ -12,6 +12,8 @@ from tests.studies.audit.predictors import SMALL, label_mean, recent
 def test_the_stored_audits_controls_give_their_known_answers_and_its_report_stands_alone(tmp_path):
     result = pfnviz.audit("pfn")
     assert "Every control gave its known answer." in result.findings
+    with pytest.raises(pfnviz.InputError, match="A report is HTML"):
+        result.save(tmp_path / "report.pdf")
     result.save(tmp_path / "report.html")
     text = (tmp_path / "report.html").read_text(encoding="utf-8")
     for part in (checkpoint.load().digest, pfnviz.__version__, "<td>seed</td>", "Plotly.newPlot"):

@@ -11,3 +11,10 @@ def test_the_command_takes_an_object_and_overwrites_no_report(lab, capsys):
     assert "Audit of mean" in (lab / "audit-2.html").read_text(encoding="utf-8")
     assert len(pd.read_csv(lab / "paper" / "curves.csv")) == 4 * 2 * 2
     assert main(["audit", "lab_models:absent"]) == 2
+
+
+def test_a_misleading_name_for_the_report_is_refused_before_the_audit(lab, monkeypatch, capsys):
+    monkeypatch.setattr("pfnviz.api.auditing.audit", None)  # calling it would fail in another way
+    assert main(["audit", "lab_models:mean", "-o", "audit.pdf"]) == 2
+    assert "A report is HTML" in capsys.readouterr().err
+    assert not (lab / "audit.pdf").exists()

@@ -83,9 +83,9 @@ def test_no_two_classes_share_a_stored_name():
     assert sorted(names) == sorted(set(names))
 
 
-def test_tabpfn_keeps_its_released_key_until_its_stored_version_is_raised(monkeypatch):
+def test_tabpfn_keeps_its_released_key_until_its_revision_is_raised(monkeypatch):
     monkeypatch.setattr(TabPfn, "provenance", {"checkpoint": "abc", "mode": "plain", "tabpfn": "9.2.0"})
     released = "7f7622caef7e1ef6fc048eb62ea11a7e"  # computed by release 52190a8
     assert key(TabPfn("v3", "plain")) == released
-    monkeypatch.setattr(TabPfn, "stored_version", 2)
+    monkeypatch.setattr("pfnviz.predictors.tabpfn._REVISION", 2)
     assert key(TabPfn("v3", "plain")) != released
