@@ -17,7 +17,6 @@ from pfnviz.engine.progress import progress_bar
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store, length
 from pfnviz.predictors import as_predictor
-from pfnviz.predictors.plugins import Plugin
 from pfnviz.studies.audit.audit import Audit
 from pfnviz.studies.audit.controls import AUDITED
 from pfnviz.studies.audit.experiments import ContractCheck, Experiment
@@ -43,10 +42,8 @@ def audit(
     The table has a verdict on each property. If shape, range or class order is wrong, an InputError says so at
     once. With `progress`, the estimated time and a bar go to standard error. A killed audit resumes.
     """
-    predictor = as_predictor(predictor)
+    predictor = as_predictor(predictor).resolved
     executor = Executor(workers, scheduler)
-    if isinstance(predictor, Plugin):
-        predictor = predictor.model
     study = Audit(predictor=predictor, truths=truths, sizes=sizes, datasets=datasets, seed=seed)
     store = Store.from_environment()
     _check_contract(study, store)

@@ -8,7 +8,7 @@ import numpy as np
 
 from pfnviz.api.result import Result
 from pfnviz.errors import whole_number
-from pfnviz.networks import checkpoint, devices, own_module
+from pfnviz.networks import checkpoint, devices
 from pfnviz.paths import user_path
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.network import Network
@@ -36,10 +36,7 @@ class Trained(Result):
         file = user_path(path)
         options.check_output(file)
         try:
-            if isinstance(self.predictor, Network):
-                own_module.save(file, self.predictor.module, self._record)
-            else:
-                checkpoint.write(file, self.predictor.weights)
+            self.predictor.write_weights(file, self._record)
         except FileExistsError as error:  # it appeared after the check
             raise options.output_exists(file) from error
 

@@ -168,6 +168,46 @@ class Predictor(ABC):
         """The queries' weights on the rows, [B, layers, heads, m, n], if the predictor has attention."""
         return None
 
+    def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers | None:
+        """The rows that the answer at one `query` [d] rests on, in their order, of x [n, d] and y [n] with n > 0.
+
+        It is None unless the predictor keeps only rows near the query.
+        """
+        return None
+
+    @property
+    def reader(self) -> "Predictor":
+        """The predictor that is shown the `neighbourhood`, or all rows if there is none."""
+        return self
+
+    @property
+    def resolved(self) -> "Predictor":
+        """The predictor that this one is only a name for. As a rule, that is itself."""
+        return self
+
+    @property
+    def is_posterior(self) -> bool:
+        """Whether it is the posterior predictive distribution of a prior, be that exact or approximate."""
+        return False
+
+    @property
+    def approximation(self) -> str | None:
+        """How the posterior that it is, or wraps, is approximated. None if that is exact, or there is none."""
+        return None
+
+    @property
+    def is_bundled_network(self) -> bool:
+        """Whether it is the bundled network, unchanged and unwrapped."""
+        return False
+
+    def retrained(self) -> "Predictor | None":
+        """The same network after more training on neighbourhoods (section 7), if there is one."""
+        return None
+
+    def sharpened(self) -> "Predictor | None":
+        """The same network with attention that grows sharper with n (section 7), if it can have that."""
+        return None
+
     def check(self, *, d: int, classes: int = 2) -> None:
         """Raise an `InputError` unless the predictor can take d features and that many classes."""
         self._check_limit("features", d, self.limits.features)
@@ -211,6 +251,10 @@ class Wrapper(Predictor):
     @property
     def attribution(self) -> str:
         return self.base.attribution
+
+    @property
+    def approximation(self) -> str | None:
+        return self.base.approximation
 
     def operations(self, n: int, m: int, d: int) -> float:
         innermost, asked, _ = self._unwrapped(n, m, d)

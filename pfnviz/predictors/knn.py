@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.counting import Counting, RoughSquares, count_bits, rounding_bound
 from pfnviz.predictors.distance import nearest
@@ -29,6 +29,10 @@ class Knn(NeighbourRule, Counting):
     @property
     def title(self) -> str:
         return f"Neighbours, {self.rule_title}"
+
+    def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers:
+        ((_, rows),) = nearest(x, y, query[None], self.neighbours(*x.shape))
+        return rows[0]
 
     def predict(self, context: Context, query: Floats) -> Floats:
         probabilities = context.uniform(query)

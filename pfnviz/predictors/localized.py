@@ -46,6 +46,14 @@ class Localized(Wrapper, NeighbourRule):
             return [Calls(datasets=1, n=n, m=m)]
         return [Calls(datasets=m, n=k, m=1)]
 
+    def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers:
+        ((_, rows),) = nearest(x, y, query[None], self.neighbours(*x.shape))
+        return rows[0]
+
+    @property
+    def reader(self) -> Predictor:
+        return self.base
+
     def predict(self, context: Context, query: Floats) -> Floats:
         k = self.neighbours(context.n, context.d)
         if k == context.n:

@@ -1,6 +1,8 @@
 """A user's torch module as a predictor."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -124,6 +126,12 @@ class Network(Predictor):
                 return None
             found.append(weights.detach().float().cpu().numpy())
         return np.concatenate(found)
+
+    def write_weights(self, path: Path, training: Mapping[str, Any]) -> None:
+        """Write the weights to a new file, with the settings of their `training`."""
+        from pfnviz.networks import own_module
+
+        own_module.save(path, self.module, training)
 
     def _tensors(self, context: Context, query: Floats) -> "tuple[Tensor, Tensor, Tensor]":
         """The module's three arguments. They and the module go to the chosen device."""

@@ -76,6 +76,27 @@ class Pfn(Predictor):
             stage = stage.get("start") or {}  # the training that this stage continued
         return largest or None
 
+    @property
+    def _is_unchanged(self) -> bool:
+        return type(self) is Pfn  # a subclass is a changed network, or has other weights
+
+    @property
+    def is_bundled_network(self) -> bool:
+        return self._is_unchanged and self.checkpoint is None
+
+    def retrained(self) -> Predictor | None:
+        from pfnviz.predictors.pfn_variants import LocalPfn
+
+        return LocalPfn() if self._is_unchanged and self.weights == shipped(BUNDLED) else None
+
+    def sharpened(self) -> Predictor | None:
+        from pfnviz.predictors.pfn_variants import SharpenedPfn
+
+        if not self._is_unchanged:
+            return None
+        pivot = max(2, self.pretrained_up_to or SharpenedPfn.pivot)
+        return SharpenedPfn(self.checkpoint, pivot, precision=self.precision)
+
     def operations(self, n: int, m: int, d: int) -> float:
         return self.weights.architecture.operations(n, m)
 

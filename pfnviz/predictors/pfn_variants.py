@@ -1,11 +1,14 @@
 """Networks other than the bundled one: two changes that section 7 suggests, and one that was just trained."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
 from pfnviz.errors import whole_number
-from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, shipped
+from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, shipped, write
 from pfnviz.predictors.pfn import Pfn
 
 
@@ -72,3 +75,7 @@ class TrainedPfn(Pfn):
     @property
     def title(self) -> str:
         return f"PFN (trained, {self.trained.digest[:6]})"
+
+    def write_weights(self, path: Path, training: Mapping[str, Any]) -> None:
+        """Write the weights to a new file, with the settings of their `training`."""
+        write(path, replace(self.trained, training=training))

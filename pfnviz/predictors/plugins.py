@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import metadata
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context, InputLimits, Predictor
@@ -63,7 +63,10 @@ def _predictor(source: str) -> Predictor:
 
 @dataclass(frozen=True)
 class Plugin(Predictor):
-    """The predictor that the operator offers as `name`. Its title is that name, and all else is forwarded."""
+    """The predictor that the operator offers as `name`. Its title is that name, and its work is forwarded.
+
+    Studies take it for the lab's own model, and never for one of our networks or posteriors.
+    """
 
     name: str
 
@@ -137,6 +140,17 @@ class Plugin(Predictor):
 
     def attention(self, context: Context, query: Floats) -> Floats | None:
         return self.model.attention(context, query)
+
+    def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers | None:
+        return self.model.neighbourhood(x, y, query)
+
+    @property
+    def reader(self) -> Predictor:
+        return self.model.reader
+
+    @property
+    def resolved(self) -> Predictor:
+        return self.model.resolved
 
     def check(self, *, d: int, classes: int = 2) -> None:
         super().check(d=d, classes=classes)  # first, so that a message about the limits uses the plugin's name

@@ -41,6 +41,15 @@ class Ppd(Predictor):
         return f"PPD of {prior_title(PRIORS.spec(self.prior))}"
 
     @property
+    def is_posterior(self) -> bool:
+        return True
+
+    @property
+    def approximation(self) -> str | None:
+        method = tractable(self.prior).method
+        return None if method == "exact" else method
+
+    @property
     def limits(self) -> InputLimits:
         return InputLimits(features=1, classes=2)
 

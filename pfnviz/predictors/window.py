@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import one_of, real_number
 from pfnviz.predictors.base import Context, frequencies
 from pfnviz.predictors.counting import Counting, RoughSquares, count_bits, rounding_bound
@@ -50,6 +50,9 @@ class Window(Counting):
         """The window's radius a_n * `bandwidth`, for n rows."""
         exponent = SCALINGS[self.scaling] / (4 + d)
         return self.bandwidth * max(n, 1) ** exponent
+
+    def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers:
+        return np.flatnonzero(np.linalg.norm(x - query, axis=1) < self.radius(*x.shape))
 
     def predict(self, context: Context, query: Floats) -> Floats:
         radius = self.radius(context.n, context.d)

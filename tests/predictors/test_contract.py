@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from pfnviz.predictors import as_predictor
+from pfnviz.predictors import PREDICTORS, as_predictor
 from pfnviz.predictors.base import Context
 from tests.predictors.examples import SPECS
 
@@ -114,3 +114,39 @@ def test_inputs_and_global_randomness_are_left_alone(predictor):
     before = torch.get_rng_state()
     np.testing.assert_array_equal(predictor.predict(context, query), predictor.predict(context, query))
     assert torch.equal(before, torch.get_rng_state())
+
+
+def test_labels_outside_the_neighbourhood_are_irrelevant(predictor):
+    context, query = problem(predictor)
+    context = context.select(slice(1))
+    query = query[:1, :1]
+    rows = predictor.neighbourhood(context.x[0], context.y[0], query[0, 0])
+    assert (rows is not None) == (PREDICTORS.name(predictor) in ("window", "knn", "localized"))
+    if rows is None:
+        assert predictor.reader is predictor
+        return
+    assert (np.diff(rows) > 0).all()
+    is_inside = np.isin(np.arange(context.n), rows)
+    distances = np.linalg.norm(context.x[0] - query[0], axis=1)
+    assert distances[is_inside].max(initial=0) < distances[~is_inside].min(initial=np.inf)
+    reversed_outside = replace(context, y=np.where(is_inside, context.y, 1 - context.y))
+    answer = predictor.predict(context, query)
+    np.testing.assert_allclose(predictor.predict(reversed_outside, query), answer, atol=1e-6)
+    if predictor.reader is not predictor:
+        np.testing.assert_allclose(predictor.reader.predict(context.cut(rows), query), answer, atol=1e-6)
+
+
+def test_a_predictor_says_what_it_is(predictor):
+    name = PREDICTORS.name(predictor)
+    assert predictor.resolved is predictor
+    assert predictor.is_posterior == (name == "ppd")
+    assert predictor.is_bundled_network == (name == "pfn")
+    assert predictor.retrained() == (as_predictor("local_pfn") if name == "pfn" else None)
+    assert PREDICTORS.name(predictor.sharpened()) == ("sharpened_pfn" if name == "pfn" else None)
+    assert predictor.approximation is None or name == "ppd"
+
+
+def test_an_approximation_shows_through_wrappers():
+    assert as_predictor("bagged(ppd(histogram))").approximation is None
+    assert as_predictor("ppd(gp)").approximation
+    assert as_predictor("bagged(ppd(gp))").approximation == as_predictor("ppd(gp)").approximation

@@ -12,8 +12,6 @@ from pfnviz.errors import InputError, whole_number
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.focused import Focused
 from pfnviz.predictors.localized import Localized
-from pfnviz.predictors.pfn import Pfn
-from pfnviz.predictors.pfn_variants import LocalPfn, SharpenedPfn
 from pfnviz.predictors.remedies import Averaged, Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
@@ -80,12 +78,10 @@ class Remedies(OverTestPoints, OnSizes):
         """The plain predictor, and then each remedy that applies to it."""
         plain = self.predictor
         remedies: dict[str, Predictor] = {PLAIN: plain, "Localized": Localized(plain)}
-        if type(plain) is Pfn:  # a subclass is a changed network already
-            is_bundled = plain.weights == Pfn().weights
-            if is_bundled:
-                remedies[_RETRAINED] = Localized(LocalPfn())
-            pivot = max(2, plain.pretrained_up_to or SharpenedPfn.pivot)
-            remedies[_SHARPENED] = SharpenedPfn(plain.checkpoint, pivot, precision=plain.precision)
+        if retrained := plain.retrained():
+            remedies[_RETRAINED] = Localized(retrained)
+        if sharpened := plain.sharpened():
+            remedies[_SHARPENED] = sharpened
         remedies["Averaged over k"] = Averaged(plain)
         remedies["Bagged"] = Bagged(plain)
         remedies["Focused"] = Focused(plain)

@@ -6,11 +6,6 @@ import numpy as np
 
 from pfnviz.arrays import Arrays, Floats, Integers
 from pfnviz.predictors.base import Context, Predictor
-from pfnviz.predictors.distance import nearest
-from pfnviz.predictors.localized import Localized
-from pfnviz.predictors.plugins import Plugin
-from pfnviz.predictors.rules import NeighbourRule
-from pfnviz.predictors.window import Window
 from pfnviz.studies.playground.points import REACH
 
 _ONE_CALL_SECONDS = 0.25  # a map that takes longer is computed in bands, so that its progress can be shown
@@ -91,14 +86,13 @@ class QueryReading(_OnPoints):
         if n == 0:
             return arrays
 
-        predictor = self.predictor.model if isinstance(self.predictor, Plugin) else self.predictor
-        rows = _neighbours(predictor, self.x, self.y, query)
+        rows = self.predictor.neighbourhood(self.x, self.y, query[0])
         if rows is None:
             rows = np.arange(n)
         else:
             arrays["used"] = np.isin(np.arange(n), rows)[None]
 
-        reader = predictor.base if isinstance(predictor, Localized) else predictor
+        reader = self.predictor.reader
         weights = reader.attention(self.context.cut(rows), query[None])  # [1, layers, heads, 1, rows]
         if weights is not None:
             arrays["attention"] = np.zeros((*weights.shape[:3], n))
@@ -107,13 +101,3 @@ class QueryReading(_OnPoints):
 
     def seconds(self, count: int) -> float:
         return 2 * self.predictor.seconds(len(self.y), 1, 2)  # the attention takes a second pass
-
-
-def _neighbours(predictor: Predictor, x: Floats, y: Integers, query: Floats) -> Integers | None:
-    """The rows that `predictor` keeps for the `query` [1, 2]; None unless it is a window or has a neighbour rule."""
-    if isinstance(predictor, Window):
-        return np.flatnonzero(np.linalg.norm(x - query, axis=1) < predictor.radius(len(x), 2))
-    if isinstance(predictor, NeighbourRule):
-        ((_, rows),) = nearest(x, y, query, predictor.neighbours(len(x), 2))
-        return rows[0]
-    return None

@@ -8,9 +8,6 @@ import pandas as pd
 
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import whole_number
-from pfnviz.predictors.base import Predictor, Wrapper
-from pfnviz.predictors.pfn import Pfn
-from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.predictors.small_pfn import SMALL_PRIORS
 from pfnviz.priors import PRIORS
 from pfnviz.stats import estimates
@@ -140,7 +137,7 @@ class CoherenceResult(StudyResult):
     def answer(self) -> str:
         """It speaks of the first predictor that is not itself a posterior, if there is one."""
         predictors = self.study.predictors
-        name = next((name for name in self.done if not isinstance(predictors[name], Ppd)), self.reference)
+        name = next((name for name in self.done if not predictors[name].is_posterior), self.reference)
         title = self.study.title(name)
         faults = [fault for check, fault in _FAULTS_IN_WORDS.items() if self._is_positive(name, check)]
         is_blind = not self._is_positive(name, "duplication")
@@ -149,11 +146,11 @@ class CoherenceResult(StudyResult):
         if not faults:
             return f"{title} keeps all three laws: those of row order, of no drift, and of duplicated rows."
         conduct = f"{title} {wording.listed(faults)}."
-        if _approximation_in(predictors[name]):
+        if predictors[name].approximation:
             return f"{wording.CANNOT_TELL}, as the posterior behind it is only approximate. {conduct}"
-        if _is_bundled_network(predictors[name]) and not is_blind:
+        if predictors[name].is_bundled_network and not is_blind:
             return f"{wording.CANNOT_TELL}, as these laws need not hold under the bundled network's prior. {conduct}"
-        if _is_bundled_network(predictors[name]):
+        if predictors[name].is_bundled_network:
             return f"No. {title} is no surer when every row is given twice, whereas a posterior would be."
         return f"No. {conduct}"
 
@@ -201,13 +198,13 @@ class CoherenceResult(StudyResult):
         faults = ", ".join([*broken_laws, "blind to duplicates"] if is_blind else broken_laws)
         if not faults:
             return f"{title} passes all three checks."
-        method = _approximation_in(predictor)
-        if method and isinstance(predictor, Ppd):
+        method = predictor.approximation
+        if method and predictor.is_posterior:
             return (
                 f"{title} is a posterior, but is computed approximately, {method}. The checks see the error of "
                 f"that approximation ({faults})."
             )
-        if not _is_bundled_network(predictor):
+        if not predictor.is_bundled_network:
             caveat = f" Part of that may be the error of its posterior's approximation {method}." if method else ""
             return f"{title} is not exactly Bayesian under a prior of the kind in Remark 2.1 ({faults}).{caveat}"
         opening = "is not exactly Bayesian, as it is blind to duplicates" if is_blind else "notices duplicates"
@@ -233,17 +230,3 @@ class CoherenceResult(StudyResult):
         if mean.value < _ROUNDING:
             return "0, up to rounding"
         return estimates.plus_minus(mean.value, mean.margin)
-
-
-def _approximation_in(predictor: Predictor) -> str | None:
-    """How the posterior that the predictor is, or wraps, is approximated. None if there is no such posterior."""
-    if isinstance(predictor, Wrapper):
-        return _approximation_in(predictor.base)
-    if not isinstance(predictor, Ppd):
-        return None
-    method = tractable(predictor.prior).method
-    return None if method == "exact" else method
-
-
-def _is_bundled_network(predictor: Predictor) -> bool:
-    return type(predictor) is Pfn and predictor.checkpoint is None
