@@ -15,11 +15,13 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 import pfnviz
 from pfnviz.tables.examples import example
 from pfnviz.ui.sitemap import TOUR
-from tests.browser.harness import chromium, drag, handle, nginx, open_page, serving, wait_for_figures
+from tests.browser.conftest import SERVER
+from tests.browser.harness import drag, handle, nginx, open_page, serving, wait_for_figures
 from tests.pages.test_teaching import LINKS
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.xdist_group("browser")  # one wheel, one server
+MARKUP = "![x](/fetched.png) <b>size</b>"
 
 
 @pytest.fixture(scope="module")
@@ -35,14 +37,15 @@ def url(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+def laptop(browser):
+    """A screen without touch. Its pages share a cache, so they load faster."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        yield context
 
 
 @pytest.fixture
-def page(browser, url):
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
+def page(laptop, url):
+    page = laptop.new_page()
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.on("websocket", lambda socket: requested.append(socket.url))
@@ -132,23 +135,22 @@ def test_behind_nginx_a_password_is_needed_and_then_links_uploads_and_downloads_
         assert csv.value.path().read_text().startswith("predictor,n,log_loss")
 
 
-def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, tmp_path):
-    upload_and_reach_a_verdict(page, url, tmp_path)
-
-
 def upload_and_reach_a_verdict(page, url, tmp_path):
-    name = "![x](/fetched.png) <b>size</b>"
-    frame = example("iris")[50:].rename(columns={"sepal length (cm)": name}).replace({"virginica": name})
-    frame.insert(0, f"{name} id", range(100))
+    frame = example("iris")[50:].rename(columns={"sepal length (cm)": MARKUP}).replace({"virginica": MARKUP})
+    frame.insert(0, f"{MARKUP} id", range(100))
     frame.to_csv(tmp_path / "mine.csv", sep=";", decimal=",", index=False, encoding="windows-1252")
-    requested = []
-    page.on("request", lambda request: requested.append(request.url))
     page.goto(f"{url}/your-table?network=knn")
     page.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
     expect(page.get_by_text("Delimiter: semicolon.").last).to_be_visible()
     expect(page.get_by_text(re.compile(r"(from localization|Localization \w+) at n = 80")).first).to_be_visible()
-    expect(page.get_by_test_id("stAlert").first).to_contain_text(f"'{name} id' alone nearly decides the target")
-    expect(page.get_by_test_id("stAlert").nth(1)).to_contain_text(f"'{name} id' looks like an identifier")
+
+
+def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, tmp_path):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    upload_and_reach_a_verdict(page, url, tmp_path)
+    expect(page.get_by_test_id("stAlert").first).to_contain_text(f"'{MARKUP} id' alone nearly decides the target")
+    expect(page.get_by_test_id("stAlert").nth(1)).to_contain_text(f"'{MARKUP} id' looks like an identifier")
     page.get_by_text("How the file was read").click()
     page.get_by_label("Header row; 0 for none").fill("0")
     page.keyboard.press("Enter")
@@ -160,9 +162,10 @@ def upload_and_reach_a_verdict(page, url, tmp_path):
     assert page.url == f"{url}/your-table?network=knn"
 
 
-def test_a_killed_server_keeps_what_it_had_finished(browser, tmp_path):
+def test_a_killed_server_keeps_what_it_had_finished(laptop, tmp_path):
+    command = [sys.executable, "-c", SERVER]
     for status in ("computed live", "stored"):
-        with serving([sys.executable, "-m", "pfnviz"], tmp_path) as address, browser.new_page() as page:
+        with serving(command, tmp_path, PYTHONPATH=str(ROOT)) as address, laptop.new_page() as page:
             page.goto(f"{address}/windows?seed=77&datasets=10")
             expect(page.get_by_text(status, exact=True).first).to_be_visible()
 
@@ -201,7 +204,7 @@ def test_no_label_is_cut_off_in_the_lecture(page, url):
         return own.width && (own.left < plot.left - 1 || own.right > plot.right + 1);
     }).map(label => label.textContent)"""
     found = {}
-    for link in LINKS:
+    for link in dict.fromkeys(LINKS):
         open_page(page, link.replace("http://127.0.0.1:8501", url))
         found[link] = page.evaluate(cut)
     assert not {link: labels for link, labels in found.items() if labels}

@@ -4,10 +4,12 @@ from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.test_text import AWKWARD
 
+pytestmark = pytest.mark.xdist_group("gestures")  # one server
 LINKS = "a[href*='a.example']"
 
 

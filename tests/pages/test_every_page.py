@@ -46,8 +46,16 @@ def test_the_site_map_lists_every_script():
 
 
 @every_page
-def test_it_opens_on_a_question_and_stored_figures(address, no_work):
+def test_it_opens_on_stored_figures_and_its_snippets_and_links_work(address, no_work, monkeypatch):
+    """One visit serves all three, as opening a page is what takes the time."""
     app = visit(address)
+    links = [link.proto for link in app.get("page_link")]
+    assert_it_has_a_question_and_stored_figures(app)
+    assert_each_snippet_makes_its_figure_with_the_same_numbers(app, monkeypatch)
+    assert_every_link_is_accepted(app, links)
+
+
+def assert_it_has_a_question_and_stored_figures(app):
     assert not complaints(app)
     assert app.title[0].value.endswith("?")
     badges = [text.value for text in app.markdown if "gray-badge" in text.value]
@@ -64,16 +72,22 @@ def contents(figure):
     return drawn
 
 
-@every_page
-def test_each_snippet_makes_its_figure_with_the_same_numbers(address, no_work, monkeypatch):
+def assert_each_snippet_makes_its_figure_with_the_same_numbers(app, monkeypatch):
     shown = []
     monkeypatch.setattr("plotly.graph_objects.Figure.show", lambda figure: shown.append(json.loads(figure.to_json())))
-    app = visit(address)
     for code in python_snippets(app):
         exec(code, {})
     assert shown or views(app, "board")
     for of_snippet, on_page in zip(shown, figures(app), strict=True):
         assert contents(of_snippet) == contents(on_page)
+
+
+def assert_every_link_is_accepted(app, links):
+    assert len(links) >= 2
+    for link in links:
+        parameters = dict(parse_qsl(link.query_string, keep_blank_values=True))
+        go(app, link.page or "home", **parameters)
+        assert not complaints(app), link.label
 
 
 def find(app, kind, key):
@@ -138,17 +152,6 @@ def test_a_page_that_offers_tabpfn_takes_it_at_settings_that_fit(entry, no_work,
         assert not complaints(go(app, entry.address, **{name: spec}))
         lowered = set(app.session_state["visit"].settings) - {name}
         assert any("would take too long" in caption.value for caption in app.caption) == bool(lowered)
-
-
-@every_page
-def test_every_link_is_accepted(address, no_work):
-    app = visit(address)
-    links = [link.proto for link in app.get("page_link")]
-    assert len(links) >= 2
-    for link in links:
-        parameters = dict(parse_qsl(link.query_string, keep_blank_values=True))
-        go(app, link.page or "home", **parameters)
-        assert not complaints(app), link.label
 
 
 @every_page

@@ -26,6 +26,7 @@ from tests.pages.harness import complaints, figures, go, settle, stop_jobs, view
 SMALL = {"predictor": "knn", "k": "", "truth": "sine(d=1)", "sizes": "10,20", "test_points": 10, "datasets": 20}
 SMALL_STUDY = {"predictors": "knn", "truth": "sine(d=1)", "sizes": (10, 20), "test_points": 10, "datasets": 20}
 ENDLESS = "symmetrized(symmetrized(constant,orders=10000),orders=1000)"
+pytestmark = pytest.mark.xdist_group("only drawing")  # one set of worker processes
 
 
 @pytest.fixture(scope="module", autouse=True)

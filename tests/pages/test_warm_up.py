@@ -35,6 +35,6 @@ def test_a_new_server_draws_the_figures_of_every_page(tmp_path):
 
 
 def test_a_page_that_fails_is_named_and_the_others_still_run(tmp_path):
-    output = output_of_warm_up(tmp_path, BROKEN_PAGE="symmetry")
-    assert pages_with_figures(output) == WITH_FIGURES - {"symmetry"}
+    output = output_of_warm_up(tmp_path, WARMED_PAGES="priors symmetry trees", BROKEN_PAGE="symmetry")
+    assert pages_with_figures(output) == {"priors", "trees"}
     assert "These pages failed: symmetry." in output
