@@ -4,7 +4,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.reports.exports import to_text
 from pfnviz.studies.averaging.base import QUANTITIES
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 
 
 def report(study: BiasVariance) -> None:

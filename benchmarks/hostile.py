@@ -20,7 +20,7 @@ from pyarrow import parquet
 from benchmarks.visitor import Visitor
 from pfnviz.engine.keys import key
 from pfnviz.engine.store import Store
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.ui import warm_up
 
 NESTED = "symmetrized(symmetrized(constant,orders=10000),orders=1000)"

@@ -16,7 +16,7 @@ from scipy import stats
 
 from pfnviz.arrays import Floats
 from pfnviz.stats import pairs
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 
 N = 60
 RADIUS = 0.8

@@ -27,7 +27,7 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.knn import Knn
 from pfnviz.predictors.pfn import Pfn
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.truths import as_truth
 
 TRUTH = as_truth("sine(d=5)")

@@ -1,6 +1,6 @@
 """Sections 2.3 and 4: small PFNs against their PPD."""
 
-from pfnviz.studies.paper.approximation import Approximation
+from pfnviz.studies.training.approximation import Approximation
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pfnviz.errors import one_of
-from pfnviz.figures.paper.attention import SIZES
-from pfnviz.studies.paper.attention import AttentionWeights
-from pfnviz.studies.paper.deep_attention import DeepAttention, DeepAttentionResult
+from pfnviz.figures.learners.attention import SIZES
+from pfnviz.studies.learners.attention import AttentionWeights
+from pfnviz.studies.learners.deep_attention import DeepAttention, DeepAttentionResult
 from pfnviz.truths import TRUTHS
 from pfnviz.truths.base import TruthModel
 from pfnviz.ui import address, blocks, controls, lesson, pickers, site

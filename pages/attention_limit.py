@@ -1,6 +1,6 @@
 """Theorems 6.2, 6.3 and A.1: the one-layer network as n grows."""
 
-from pfnviz.studies.paper.attention_limit import AttentionLimit
+from pfnviz.studies.learners.attention_limit import AttentionLimit
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

@@ -1,6 +1,6 @@
 """Section 7: boosting against bagging, when the rows do not fit into one context."""
 
-from pfnviz.studies.paper.boosting import Boosting
+from pfnviz.studies.localizing.boosting import Boosting
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

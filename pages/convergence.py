@@ -1,6 +1,6 @@
 """Theorem 3.1: where the PPD converges."""
 
-from pfnviz.studies.paper.convergence import Convergence
+from pfnviz.studies.bayes.convergence import Convergence
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

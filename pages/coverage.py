@@ -1,6 +1,6 @@
 """Whether a predictor's own error bars hold the truth."""
 
-from pfnviz.studies.paper.coverage import Coverage, CoverageResult
+from pfnviz.studies.localizing.coverage import Coverage, CoverageResult
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

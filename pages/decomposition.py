@@ -1,6 +1,6 @@
 """Section 5.1: bias and variance at one point."""
 
-from pfnviz.studies.paper.decomposition import Decomposition
+from pfnviz.studies.error.decomposition import Decomposition
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

@@ -1,6 +1,6 @@
 """Remark 2.1: a prior that does not factorize."""
 
-from pfnviz.studies.paper.factorization import Factorization
+from pfnviz.studies.bayes.factorization import Factorization
 from pfnviz.ui import blocks, controls, lesson
 from pfnviz.ui.lesson import Try
 

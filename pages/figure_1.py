@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from pfnviz.predictors.rules import RULES, NeighbourRule
-from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
-from pfnviz.studies.paper.remote_points import RemotePoints
+from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.localizing.remote_points import RemotePoints
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, labels, lesson, live, pickers
 from pfnviz.ui.lesson import Try

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.ui import address, blocks, lesson, links, sources
 from pfnviz.ui.sitemap import ENTRIES, HOME, PARTS, SHORT_ROUTE, TOUR, Entry
 

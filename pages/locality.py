@@ -1,8 +1,8 @@
 """Theorem 5.4: locality, and what it costs."""
 
-from pfnviz.figures.paper.locality import LARGEST_RADIUS, PICTURE_SIZES
-from pfnviz.studies.paper.locality import Locality
-from pfnviz.studies.paper.trade_off import TradeOff
+from pfnviz.figures.error.locality import LARGEST_RADIUS, PICTURE_SIZES
+from pfnviz.studies.error.locality import Locality
+from pfnviz.studies.error.trade_off import TradeOff
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

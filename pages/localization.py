@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pfnviz.figures.paper.localization import SIZES
+from pfnviz.figures.localizing.localization import SIZES
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
-from pfnviz.studies.paper.localization import COARSE_GRID, Localization, LocalizationResult
+from pfnviz.studies.localizing.localization import COARSE_GRID, Localization, LocalizationResult
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, live, pickers
 from pfnviz.ui.lesson import Try

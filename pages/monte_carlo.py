@@ -1,6 +1,6 @@
 """Appendix B: the Monte-Carlo size."""
 
-from pfnviz.studies.paper.monte_carlo import MonteCarlo
+from pfnviz.studies.training.monte_carlo import MonteCarlo
 from pfnviz.ui import blocks, controls, lesson
 from pfnviz.ui.lesson import Try
 

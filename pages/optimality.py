@@ -1,6 +1,6 @@
 """Theorem 2.2: the PPD against rivals."""
 
-from pfnviz.studies.paper.optimality import Optimality
+from pfnviz.studies.bayes.optimality import Optimality
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try
 

@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from pfnviz.errors import InputError, real_number, whole_number
-from pfnviz.figures.paper.posterior import SIZES
+from pfnviz.figures.bayes.posterior import SIZES
 from pfnviz.specs import split
-from pfnviz.studies.paper.posterior import PosteriorPredictive, PosteriorPredictiveResult
-from pfnviz.studies.paper.row_edits import FARTHEST_X, Edits, Move, Row
+from pfnviz.studies.bayes.posterior import PosteriorPredictive, PosteriorPredictiveResult
+from pfnviz.studies.bayes.row_edits import FARTHEST_X, Edits, Move, Row
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import address, blocks, controls, lesson, pickers
 from pfnviz.ui.explorable import Gesture, dragging

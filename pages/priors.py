@@ -1,7 +1,7 @@
 """Section 2.1: draws from a prior."""
 
 from pfnviz.priors import PRIORS
-from pfnviz.studies.paper.priors import Priors
+from pfnviz.studies.bayes.priors import Priors
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pfnviz.studies.paper.remedies import Remedies, RemediesResult
+from pfnviz.studies.localizing.remedies import Remedies, RemediesResult
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers, summaries
 from pfnviz.ui.lesson import Try

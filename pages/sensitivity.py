@@ -1,6 +1,6 @@
 """Section 5.3: sensitivity and variance."""
 
-from pfnviz.studies.paper.sensitivity import Sensitivity
+from pfnviz.studies.error.sensitivity import Sensitivity
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

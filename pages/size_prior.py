@@ -1,6 +1,6 @@
 """Section 4: the size prior."""
 
-from pfnviz.studies.paper.size_prior import SizePrior
+from pfnviz.studies.training.size_prior import SizePrior
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try
 

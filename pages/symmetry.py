@@ -1,6 +1,6 @@
 """Lemma 5.1: symmetrizing."""
 
-from pfnviz.studies.paper.symmetry import Symmetry
+from pfnviz.studies.error.symmetry import Symmetry
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

@@ -4,7 +4,7 @@ import secrets
 
 import streamlit as st
 
-from pfnviz.studies.paper.training import LiveTraining
+from pfnviz.studies.training.training import LiveTraining
 from pfnviz.ui import address, blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try
 

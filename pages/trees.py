@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pfnviz.specs import split
-from pfnviz.studies.paper.trees import MOST_SPLITS, Trees, TreesResult
+from pfnviz.studies.learners.trees import MOST_SPLITS, Trees, TreesResult
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import address, blocks, controls, lesson, pickers
 from pfnviz.ui.explorable import Gesture

@@ -1,6 +1,6 @@
 """Section 6.1: window smoothers."""
 
-from pfnviz.studies.paper.windows import Windows
+from pfnviz.studies.learners.windows import Windows
 from pfnviz.truths import TRUTHS
 from pfnviz.ui import blocks, controls, lesson, pickers
 from pfnviz.ui.lesson import Try

@@ -25,8 +25,8 @@ from pfnviz.replacing import Content
 from pfnviz.studies.averaging.base import Averaging
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell
+from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.grids import feature_frame
-from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.tables.frames import as_pandas
 from pfnviz.tables.reading import read_table
 from pfnviz.truths import TRUTHS

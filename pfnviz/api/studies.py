@@ -11,7 +11,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Study
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.truths.custom import Truth
 
 

@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
 def _import_predictions(arguments: argparse.Namespace) -> str:
     """Measure bias and variance from predictions on exported data sets."""
     from pfnviz.api.exchange import import_predictions
-    from pfnviz.studies.paper.bias_variance import BiasVariance
+    from pfnviz.studies.error.bias_variance import BiasVariance
 
     check_table(BiasVariance, arguments)
     result = import_predictions(arguments.folder, arguments.predictions, name=arguments.name)

@@ -54,7 +54,7 @@ def _studies_by_name(arguments: argparse.Namespace) -> "dict[str, Sequence[Study
     """The presets of the named studies, or Figure 1 for the predictor that was given."""
     from pfnviz.engine.keys import key
     from pfnviz.studies import STUDIES
-    from pfnviz.studies.paper.bias_variance import BiasVariance
+    from pfnviz.studies.error.bias_variance import BiasVariance
 
     predictor = arguments.predictor
     if not predictor and arguments.datasets is None:

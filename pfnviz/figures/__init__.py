@@ -1,6 +1,6 @@
 """A study's result in, a Plotly figure out.
 
-This package mirrors `studies`: the figures of `studies/paper/trees.py` are in `figures/paper/trees.py`,
+This package mirrors `studies`: the figures of `studies/learners/trees.py` are in `figures/learners/trees.py`,
 which lists them in `FIGURES`.
 """
 

@@ -7,7 +7,7 @@ from typing import Any
 from pfnviz.predictors import plugins
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Study
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.studies.setting_types import given_settings
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pfnviz
 from pfnviz.cli import main
 from pfnviz.studies.claims import claims
-from pfnviz.studies.paper import monte_carlo
+from pfnviz.studies.training import monte_carlo
 
 
 def test_check_recomputes_and_prints_the_claims_table(capsys, monkeypatch, cache_dir):

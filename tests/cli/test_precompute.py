@@ -1,7 +1,7 @@
 from pfnviz.cli import main
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
-from pfnviz.studies.paper.localization import Localization
+from pfnviz.studies.localizing.localization import Localization
 
 
 def test_precompute_writes_a_layer(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from pfnviz.cli import main
 from pfnviz.engine import cluster as remote
 from pfnviz.engine.executors import Executor
 from pfnviz.networks.checkpoint import BUNDLED
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 
 
 @pytest.fixture

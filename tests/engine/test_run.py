@@ -13,7 +13,7 @@ from pfnviz.engine.executors import Executor
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Prerequisite, Work
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 from tests.engine.tasks import CALLS, Squares
 
 

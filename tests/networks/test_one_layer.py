@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pfnviz.networks.one_layer import OneLayer, with_label
 from pfnviz.pretraining.one_layer import pretrain_one_layer
-from pfnviz.studies.paper.limiting_output import limit, localized_limit
+from pfnviz.studies.learners.limiting_output import limit, localized_limit
 from pfnviz.truths import as_truth
 from tests.reference import assert_matches, assert_misses, cases
 

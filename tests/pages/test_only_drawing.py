@@ -15,7 +15,7 @@ from pfnviz.engine.work import Work
 from pfnviz.engine.workers import ThreadWorker, WorkerDied
 from pfnviz.figures.data import figure_data
 from pfnviz.predictors.base import Context
-from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.tables.problem import Problem
 from pfnviz.ui import blocks, fitting, live, table_work
 from pfnviz.ui.explorable import dragging

@@ -10,7 +10,7 @@ from scipy import stats
 import pfnviz
 from benchmarks import intervals
 from pfnviz.studies.averaging import fresh, shared
-from pfnviz.studies.paper.bias_variance import BiasVariance
+from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.studies.wording import CANNOT_TELL
 from pfnviz.truths import as_truth
 

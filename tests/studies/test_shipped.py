@@ -10,8 +10,8 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
-from pfnviz.studies.paper.training import Snapshots
 from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.training.training import Snapshots
 from tests.reproducible import reproducible
 
 PRESETS = [preset for name in STUDIES.entries for preset in STUDIES.load(name).presets()]

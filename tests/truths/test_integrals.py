@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pfnviz.networks.one_layer import with_label
-from pfnviz.studies.paper.exact_window import exact_window
+from pfnviz.studies.learners.exact_window import exact_window
 from pfnviz.truths import as_truth, integrals
 from tests.reference import assert_matches, cases
 

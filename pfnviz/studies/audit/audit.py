@@ -28,7 +28,7 @@ from pfnviz.studies.audit.result import AuditResult
 from pfnviz.studies.audit.reversed_labels import ReversedLabels
 from pfnviz.studies.audit.settings import TEST_POINTS, AuditSettings
 from pfnviz.studies.base import MIN_DATASETS
-from pfnviz.studies.paper.sensitivity import Changes
+from pfnviz.studies.error.sensitivity import Changes
 from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.reach import Reach
 from pfnviz.truths.base import TruthModel

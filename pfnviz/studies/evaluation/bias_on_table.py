@@ -10,9 +10,9 @@ from pfnviz.errors import one_of
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.base import Study, StudyResult
+from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.evaluation.fitted_truth import MODELS, fitted_labels, fitted_truth
 from pfnviz.studies.evaluation.network import on_table
-from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.setting_types import PredictorSetting
 from pfnviz.tables.problem import Problem
 

@@ -22,7 +22,8 @@ from pfnviz.stats.verdicts import Judgement, within
 from pfnviz.studies.claims import claims
 from pfnviz.studies.claims.paper import paper_claims
 from pfnviz.studies.claims.watanabe import post_claims
-from pfnviz.studies.paper import attention_limit, monte_carlo
+from pfnviz.studies.learners import attention_limit
+from pfnviz.studies.training import monte_carlo
 
 CLAIMS = {claim.name: claim for claim in paper_claims(0) + post_claims(0)}
 

@@ -7,9 +7,9 @@ import pytest
 import pfnviz
 from pfnviz.api.studies import complete
 from pfnviz.engine.keys import key
+from pfnviz.studies.bayes.convergence import Convergence
 from pfnviz.studies.claims.claims import Claims
-from pfnviz.studies.paper.convergence import Convergence
-from pfnviz.studies.paper.locality import Locality
+from pfnviz.studies.error.locality import Locality
 from pfnviz.studies.watanabe.observables import ObservablesStudy
 from pfnviz.ui import live
 from tests.pages.harness import complaints, go, settle, stop_jobs, visit

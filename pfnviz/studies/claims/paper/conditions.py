@@ -11,8 +11,8 @@ from pfnviz.stats.verdicts import Judgement, all_of, given, within
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.claims.paper import locality
 from pfnviz.studies.claims.paper.subjects import first_name, first_subject, subject
-from pfnviz.studies.paper.sensitivity import Sensitivity, SensitivityResult
-from pfnviz.studies.paper.symmetry import Symmetry, SymmetryResult
+from pfnviz.studies.error.sensitivity import Sensitivity, SensitivityResult
+from pfnviz.studies.error.symmetry import Symmetry, SymmetryResult
 
 _DATASETS = 300
 _FIXED_WINDOW = "window(bandwidth=0.5)"

@@ -12,7 +12,7 @@ from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement, al
 from pfnviz.studies.base import Cell
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.claims.paper.subjects import first_name, first_subject, subject
-from pfnviz.studies.paper.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 
 _PLAIN = 0  # these two are places in a study's predictors
 _LOCALIZED = 1

@@ -3,7 +3,7 @@
 from pfnviz.stats import trends
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement
 from pfnviz.studies.claims.claim import Claim, link
-from pfnviz.studies.paper.trade_off import Properties, TradeOff, TradeOffResult
+from pfnviz.studies.error.trade_off import Properties, TradeOff, TradeOffResult
 
 _CRITERION = (
     "Agrees if some predictor loses its bias, has α above 1/2 and is local, and each of the others is local, keeps a "

@@ -3,7 +3,7 @@
 from pfnviz.stats.verdicts import Judgement, all_of, within
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.claims.paper.subjects import subject
-from pfnviz.studies.paper.monte_carlo import MonteCarlo, MonteCarloResult
+from pfnviz.studies.training.monte_carlo import MonteCarlo, MonteCarloResult
 
 _TITLE = "Two-parameter model"
 _LOWEST_RATIO = 0.8  # the margins for a measured squared error over the one that theory predicts

@@ -4,7 +4,7 @@ from pfnviz.stats.verdicts import Judgement, all_of, within
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.claims.paper.conditions import exponent_within
 from pfnviz.studies.claims.paper.subjects import first_subject
-from pfnviz.studies.paper.attention_limit import AttentionLimit, AttentionLimitResult
+from pfnviz.studies.learners.attention_limit import AttentionLimit, AttentionLimitResult
 
 
 def claims(seed: int) -> list[Claim]:

@@ -2,10 +2,10 @@
 
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import Judgement, all_of, within
+from pfnviz.studies.bayes.convergence import Convergence, ConvergenceResult
+from pfnviz.studies.bayes.optimality import Optimality, OptimalityResult
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.claims.paper.subjects import first_name, first_subject, subject
-from pfnviz.studies.paper.convergence import Convergence, ConvergenceResult
-from pfnviz.studies.paper.optimality import Optimality, OptimalityResult
 
 
 def claims(seed: int) -> list[Claim]:

@@ -1,0 +1,66 @@
+"""Each head's weights on the rows, and its tilted law beside the truth's."""
+
+from dataclasses import replace
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from pfnviz.figures import handles, marks, theme
+from pfnviz.figures.learners.heads import head_panels, head_weights
+from pfnviz.figures.theme import Style
+from pfnviz.studies.learners.attention import AttentionWeightsResult
+
+SIZES = (1, 3, 10, 25, 50, 100, 200, 500, 1000, 4000)  # that the play button goes through
+_LEAST_TOP = 0.7  # of the axis of densities, which grows only if they exceed this
+
+
+def weights(result: AttentionWeightsResult) -> go.Figure:
+    """Each head's weights on the rows of one data set."""
+    reach = result.densities.x1.max()
+    figure = head_weights(result.table, result.study.query_point[0], reach)
+    handles.play(figure, result.study.n, SIZES)
+    return figure
+
+
+def tilts(result: AttentionWeightsResult) -> go.Figure:
+    """The density of the features under the truth and under each head's tilted law."""
+    study = result.study
+    densities = result.densities
+    query = study.query_point[0]
+    styles = {
+        "p0": replace(theme.TRUTH, name="Under p₀"),
+        "g": Style("Under the head's g", theme.colour(study.network)),
+    }
+    figure = head_panels(study.network.heads, query, reach=densities.x1.max())
+    if study.truth.d == 1:
+        for head, rows in densities.groupby("head"):
+            for column, style in styles.items():
+                marks.line(figure, rows.x1, rows[column], style, head, fill="tozeroy", fillcolor=style.faded(0.15))
+        top = max(_LEAST_TOP, 1.05 * densities.g.max())
+        figure.update_yaxes(title_text="density of x", range=[0, top], col=1)
+    else:
+        for head, rows in densities.groupby("head"):
+            for column, style in styles.items():
+                _draw_contours(figure, rows, column, style, head)
+            marks.query_star(figure, query, head)
+    return figure
+
+
+def _draw_contours(figure: go.Figure, rows: pd.DataFrame, column: str, style: Style, col: int) -> None:
+    """Draw a density on a square grid, at a tenth, a half and nine tenths of its peak."""
+    axis = rows.x1.unique()
+    density = rows[column].to_numpy().reshape(len(axis), -1)
+    peak = rows[column].max()
+    figure.add_contour(
+        x=axis,
+        y=axis,
+        z=density,
+        name=style.name,
+        showlegend=col == 1,
+        contours={"coloring": "none", "start": 0.1 * peak, "end": 0.91 * peak, "size": 0.4 * peak},
+        line={"color": style.colour, "width": 2, "dash": style.dash},
+        **marks.axes(col),
+    )
+
+
+FIGURES = {"weights": weights, "tilts": tilts}

@@ -1,1 +1,0 @@
-"""The figures of the studies in `pfnviz.studies.paper`."""

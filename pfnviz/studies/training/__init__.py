@@ -1,0 +1,1 @@
+"""Pre-training a network to approximate the posterior predictive (section 4)."""

@@ -1,0 +1,36 @@
+import pytest
+
+import pfnviz
+from pfnviz.engine.run import Run
+from pfnviz.engine.store import Store
+from pfnviz.studies.localizing.remedies import Remedies
+from pfnviz.studies.wording import CANNOT_TELL
+
+SMALL = {"sizes": [100], "sweep": [], "datasets": 20, "test_points": 20}
+
+
+def test_on_the_papers_truth_focusing_is_the_remedy():
+    result = pfnviz.run("remedies")  # stored
+    assert "“Focused” has the least" in result.answer
+    errors = result.table[result.table.n == 4000].set_index("predictor").mse
+    assert f"{errors['Focused'] / errors['Plain']:.0%} of the plain" in result.answer
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"predictor": "constant", "truth": "step(d=1)"}, "No remedy lowers"),
+        ({"predictor": "constant", "truth": "step(d=1, height=0)"}, CANNOT_TELL),
+        ({"predictor": "knn(k=1)", "truth": "step(d=1, height=0)"}, "“Bagged” has the least"),
+        ({"predictor": "knn(k=1)", "truth": "step(d=1, height=0)"}, "does not clearly lower the squared bias"),
+    ],
+)
+def test_the_answer_follows_the_conclusion(settings, words):
+    assert words in pfnviz.run("remedies", **SMALL, **settings).answer
+
+
+def test_no_remedy_is_named_while_one_is_missing():
+    study = Remedies()
+    done = Run(study.plan(), Store.from_environment()).done
+    result = study.summarize({cell: {} if cell.name == "Focused" else arrays for cell, arrays in done.items()})
+    assert result.answer.startswith(CANNOT_TELL)

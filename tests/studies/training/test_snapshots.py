@@ -1,0 +1,18 @@
+import numpy as np
+
+from pfnviz.studies.training import snapshots
+from pfnviz.studies.training.training import LiveTraining
+
+
+def test_live_training_approaches_the_ppd_whatever_the_chunks():
+    study = LiveTraining(steps=60, width=8, layers=1, prior="logistic")
+    (work,) = study.plan().values()
+    whole = work.task(range(4))["divergence"]
+
+    started = work.task(range(2))["divergence"]
+    resumed = work.task(range(2, 3))["divergence"]
+    snapshots._PAUSED.clear()
+    started_over = work.task(range(3, 4))["divergence"]
+
+    np.testing.assert_array_equal(whole, np.concatenate([started, resumed, started_over]))
+    assert whole[-1].mean() < whole[0].mean() / 2
