@@ -17,7 +17,7 @@ from pfnviz.predictors import as_predictor
 from pfnviz.priors import PRIORS
 from pfnviz.studies import STUDIES
 from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
-from pfnviz.studies.predictions import Predictions, PriorPredictions
+from pfnviz.studies.tasks.predictions import Predictions, PriorPredictions
 from pfnviz.truths import TRUTHS, as_truth
 from tests.predictors.examples import SPECS
 from tests.reproducible import reproducible

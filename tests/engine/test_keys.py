@@ -14,7 +14,7 @@ from pfnviz.predictors import PREDICTORS, as_predictor
 from pfnviz.predictors.tabpfn import TabPfn
 from pfnviz.predictors.window import Window
 from pfnviz.priors import PRIORS
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths import TRUTHS, as_truth
 from pfnviz.truths.named import Sine
 

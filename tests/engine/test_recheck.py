@@ -18,7 +18,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Prerequisite, Work
 from pfnviz.predictors.localized import Localized
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths import as_truth
 from tests.engine.tasks import Squares, until
 

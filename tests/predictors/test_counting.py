@@ -10,7 +10,7 @@ from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.knn import Knn
 from pfnviz.predictors.window import Window
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths import as_truth
 from tests.predictors.examples import TRUTH, sine_problem
 

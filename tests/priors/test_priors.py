@@ -5,7 +5,7 @@ from scipy import stats
 from pfnviz import InputError, as_predictor
 from pfnviz.engine.seeds import stream
 from pfnviz.priors import PRIORS, as_prior
-from pfnviz.studies.predictions import PriorPredictions
+from pfnviz.studies.tasks.predictions import PriorPredictions
 from pfnviz.truths import as_truth
 
 TRACTABLE = ["gp", "histogram(a=2, b=3)", "logistic(slope=1)"]

@@ -10,7 +10,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import SHIPPED, Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.studies.training.training import Snapshots
 from tests.reproducible import reproducible
 

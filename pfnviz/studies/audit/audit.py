@@ -28,9 +28,9 @@ from pfnviz.studies.audit.result import AuditResult
 from pfnviz.studies.audit.reversed_labels import ReversedLabels
 from pfnviz.studies.audit.settings import TEST_POINTS, AuditSettings
 from pfnviz.studies.base import MIN_DATASETS
-from pfnviz.studies.error.sensitivity import Changes
-from pfnviz.studies.predictions import Predictions
-from pfnviz.studies.reach import Reach
+from pfnviz.studies.tasks.changes import Changes
+from pfnviz.studies.tasks.predictions import Predictions
+from pfnviz.studies.tasks.reach import Reach
 from pfnviz.truths.base import TruthModel
 
 _QUERY = 0.3  # every feature of the point at which sensitivity and locality are measured

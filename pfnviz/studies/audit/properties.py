@@ -21,7 +21,7 @@ from pfnviz.studies.audit.controls import (
 )
 from pfnviz.studies.audit.evidence import Evidence
 from pfnviz.studies.audit.experiments import CHANGES, ERRORS, EVERYWHERE, FAR_LABELS, LOCALIZED, ORDER, REVERSED
-from pfnviz.studies.reach import NEGLIGIBLE_CHANGE
+from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
 
 _RESEEDING_ALLOWANCE = 1.5  # shuffling may change a random predictor this many times as much as reseeding does
 _NEGLIGIBLE_SQUARED_CHANGE = 1e-8

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.predictors.base import Context
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.tasks.predictions import Predictions
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pfnviz.arrays import Arrays
 from pfnviz.predictors.base import Context
-from pfnviz.studies.predictions import Predictions
+from pfnviz.studies.tasks.predictions import Predictions
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from pfnviz.engine.work import Work
 from pfnviz.stats import estimates, floors
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.averaging.base import BLOCK_ENTRIES, QUANTITIES, Averaging
-from pfnviz.studies.predictions import as_array, count_of
+from pfnviz.studies.tasks.predictions import as_array, count_of
 from pfnviz.studies.wording import counted
 from pfnviz.truths.base import TruthModel
 

@@ -18,9 +18,9 @@ from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE, Judgement, within
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.grids import feature_frame
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import PredictorsSetting, PriorSetting, SizesSetting, TruthSetting, given_settings
 from pfnviz.studies.settings import OnPredictors, OnSizes, OnTruth
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths import integrals
 
 _NEGLIGIBLE_WEIGHT = 1e-12  # of a quadrature node

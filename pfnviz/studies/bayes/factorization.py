@@ -26,9 +26,9 @@ from pfnviz.stats.losses import divergence
 from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.grids import feature_frame, grid
-from pfnviz.studies.predictions import drawing_seconds
 from pfnviz.studies.setting_types import SizesSetting
 from pfnviz.studies.settings import OnSizes
+from pfnviz.studies.tasks.predictions import drawing_seconds
 
 _SIGNAL = 0.25  # P(Y=1) is 1/2 + w * _SIGNAL
 _QUERIES = 32  # for each data set

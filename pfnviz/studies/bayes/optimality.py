@@ -17,9 +17,9 @@ from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import log_loss
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult
-from pfnviz.studies.predictions import PriorPredictions
 from pfnviz.studies.setting_types import PredictorsSetting, PriorSetting, Setting, SizesSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes
+from pfnviz.studies.tasks.predictions import PriorPredictions
 
 
 class ChampionSetting(Setting[object, Predictor]):

@@ -18,9 +18,9 @@ from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
 from pfnviz.studies.averaging.base import QUANTITIES, TOO_FEW, Averaging
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import PredictorsSetting, Setting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
+from pfnviz.studies.tasks.predictions import Predictions
 
 _DATASETS = 100
 _PAPERS_DATASETS = 500

@@ -17,10 +17,10 @@ from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.grids import grid
-from pfnviz.studies.predictions import drawing_seconds
-from pfnviz.studies.reach import NEGLIGIBLE_CHANGE
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorsSetting, QuerySetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, OnPredictors, OnSizes
+from pfnviz.studies.tasks.predictions import drawing_seconds
+from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
 from pfnviz.studies.wording import CANNOT_TELL, listed, number, readable
 from pfnviz.truths.base import TruthModel
 

@@ -2,119 +2,26 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pfnviz.arrays import Arrays, Floats
+from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
-from pfnviz.predictors.base import Context, Predictor
 from pfnviz.stats import estimates, rules, trends
 from pfnviz.stats.estimates import Estimate, Interval
 from pfnviz.stats.verdicts import AGREES, DISAGREES
 from pfnviz.studies.base import Cell, StudyResult
-from pfnviz.studies.predictions import drawing_seconds
 from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, OnPredictors, OnSizes
+from pfnviz.studies.tasks.changes import Changes
 from pfnviz.studies.wording import CANNOT_TELL, number, readable
-from pfnviz.truths.base import TruthModel
 
 QUANTILE = 0.9  # over data sets, of the largest change
 CONFIDENCE = 0.95  # of McDiarmid's band: 1 - delta
 _UNMOVED_SHARE = 0.1  # no power law is fitted if no row moves the prediction on this share of the data sets
-_VARIANTS = 12  # a data set itself, five flipped labels, and three moved rows with either label
-_VARYING_SECONDS = 3e-4  # a rough time to make the variants of one data set
-
-
-class _Replacement(NamedTuple):
-    """What one row of a data set becomes."""
-
-    row: int
-    x: Floats  # [d]
-    y: int
-
-
-def variants(predictor: Predictor, context: Context, point: Floats) -> Context:
-    """For one data set and a query `point` [1, d]: the data set itself, then copies that differ from it in one row."""
-    x = context.x.repeat(_VARIANTS, 0)
-    y = context.y.repeat(_VARIANTS, 0)
-    replacements = _replacements(predictor, context, point)
-    for copy, replacement in zip(range(1, _VARIANTS), replacements, strict=True):
-        x[copy, replacement.row] = replacement.x
-        y[copy, replacement.row] = replacement.y
-    return Context(x, y, context.classes, context.seeds.repeat(_VARIANTS))
-
-
-def _replacements(predictor: Predictor, context: Context, point: Floats) -> list[_Replacement]:
-    """The replacements that are likeliest to move the prediction.
-
-    A random row would give exponent 1 even for 1-nearest-neighbour, so the rows are chosen: the nearest, the
-    farthest, the first, the last and the most attended. Each has its label flipped. Then the nearest and the
-    farthest are moved to the query, and the farthest to the most attended, with either label.
-    """
-    (x,) = context.x
-    (y,) = context.y
-    distance = np.linalg.norm(x - point, axis=1)
-    nearest = int(distance.argmin())
-    farthest = int(distance.argmax())
-
-    weights = predictor.attention(context, point[None])
-    if weights is None:
-        most_attended = nearest
-    else:
-        by_head = weights.reshape(-1, context.n)  # [layers * heads, n]
-        most_attended = int(by_head.max(0).argmax())
-
-    other_labels = (y + 1) % context.classes
-    flips = [_Replacement(row, x[row], other_labels[row]) for row in (nearest, farthest, 0, -1, most_attended)]
-    destinations = ((nearest, point[0]), (farthest, point[0]), (farthest, x[most_attended]))
-    moves = [_Replacement(row, place, label) for row, place in destinations for label in (0, 1)]
-    return flips + moves
-
-
-@dataclass(frozen=True)
-class Changes:
-    """The largest change that one replaced row makes to a prediction: the left side of (5) in section 5.3.
-
-    For data set r, written D, the arrays hold one number each:
-
-        p1      q(1 | x, D) at the query x
-        change  the largest |q(1 | x, D') - q(1 | x, D)| over the `variants` D' of D
-
-    With more than two classes, a change is the total variation, which is half the sum over the classes.
-    """
-
-    predictor: Predictor
-    truth: TruthModel
-    n: int
-    query_point: Floats  # [1, d]
-    seed: int
-
-    stored_name = "studies.sensitivity.Changes"
-    stored_version: ClassVar[int] = 1
-
-    def __post_init__(self) -> None:
-        self.predictor.check(d=self.truth.d)
-
-    def __call__(self, indices: range) -> Arrays:
-        scored = np.array([self._predict_on_variants(index) for index in indices])  # [data sets, variants, ...]
-        changes = np.abs(scored - scored[:, :1])
-        if self.truth.class_count > 2:
-            return {"p1": scored[:, 0, 1], "change": changes.sum(-1).max(1) / 2}
-        return {"p1": scored[:, 0], "change": changes.max(1)}
-
-    def seconds(self, count: int) -> float:
-        drawing = drawing_seconds(self.n, self.truth.d)
-        predicting = _VARIANTS * self.predictor.seconds(self.n, 1, self.truth.d)
-        return count * (_VARYING_SECONDS + drawing + predicting)
-
-    def _predict_on_variants(self, index: int) -> Floats:
-        context = Context.draw(self.truth, self.seed, [index], self.n)
-        varied = variants(self.predictor, context, self.query_point)
-        return self.predictor.scored(varied, self.query_point)[:, 0]
 
 
 @dataclass(frozen=True, kw_only=True)

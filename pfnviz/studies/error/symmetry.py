@@ -16,9 +16,9 @@ from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult, common_datasets
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, QuerySetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, Repeated
+from pfnviz.studies.tasks.predictions import Predictions
 
 _MAX_ORDERS = 1024
 _AS_GIVEN = 0  # the number of orders that stands for the predictor as it is

@@ -20,11 +20,11 @@ from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, StudyResult
-from pfnviz.studies.error.sensitivity import Changes
-from pfnviz.studies.predictions import Predictions
-from pfnviz.studies.reach import Reach
 from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, OnPredictors, OnSizes
+from pfnviz.studies.tasks.changes import Changes
+from pfnviz.studies.tasks.predictions import Predictions
+from pfnviz.studies.tasks.reach import Reach
 from pfnviz.studies.wording import CANNOT_TELL, listed, readable
 
 _PANEL = (

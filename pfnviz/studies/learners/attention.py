@@ -16,8 +16,8 @@ from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.learners.one_layer_settings import OneLayerSetting, OnOneLayer
-from pfnviz.studies.predictions import drawing_seconds
 from pfnviz.studies.setting_types import QuerySetting, TruthSetting
+from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.truths.base import TruthModel
 
 _CLEARLY_FAVOURED = 0.25  # of a head's weight, on the tenth of the rows that are nearest

@@ -18,9 +18,9 @@ from pfnviz.stats.verdicts import AGREES, DISAGREES, within
 from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.grids import feature_frame
-from pfnviz.studies.predictions import drawing_seconds
 from pfnviz.studies.setting_types import PredictorSetting, QuerySetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, OnSizes
+from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.truths.base import TruthModel
 
 _MAX_ROWS = 10_000  # in the picture, where each is drawn

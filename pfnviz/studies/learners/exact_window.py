@@ -8,7 +8,7 @@ from scipy.stats import binom
 
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.predictors.window import Window
-from pfnviz.studies.predictions import as_array, count_of
+from pfnviz.studies.tasks.predictions import as_array, count_of
 from pfnviz.truths import integrals
 from pfnviz.truths.base import TruthModel
 

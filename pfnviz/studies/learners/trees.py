@@ -20,9 +20,9 @@ from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.grids import quantiles
-from pfnviz.studies.predictions import Predictions, drawing_seconds
 from pfnviz.studies.setting_types import PriorSetting, Setting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import OnSizes, OnTruth
+from pfnviz.studies.tasks.predictions import Predictions, drawing_seconds
 from pfnviz.truths import integrals
 from pfnviz.truths.base import TruthModel
 

@@ -20,9 +20,9 @@ from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.learners.exact_window import ExactErrors
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import PriorSetting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnSizes, OverTestPoints
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths import integrals
 
 _EXACT_COLUMNS = ("bias2", "variance", "empty_share")

@@ -16,9 +16,9 @@ from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import StudyResult, common_datasets
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OverTestPoints
+from pfnviz.studies.tasks.predictions import Predictions
 
 ALONE = "One context"
 BAGGING = "Bagging"

@@ -24,7 +24,7 @@ from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.ppd import Ppd
 from pfnviz.priors.base import Prior
 from pfnviz.stats import estimates
-from pfnviz.studies.predictions import as_array, count_of, drawing_seconds
+from pfnviz.studies.tasks.predictions import as_array, count_of, drawing_seconds
 from pfnviz.truths.base import TruthModel
 
 SPANS = ("block", "row")

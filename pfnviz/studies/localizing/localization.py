@@ -22,9 +22,9 @@ from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.grids import feature_frame, grid, grid_axis
 from pfnviz.studies.localizing.focused_surface import FocusedSurface, stored_balls
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, QuerySetting, TruthSetting
 from pfnviz.studies.settings import AtQuery
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths.base import TruthModel
 
 COARSE_GRID = "The truth swings faster than the predictions' grid can show, so distrust stripes there."

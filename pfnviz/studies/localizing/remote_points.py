@@ -15,9 +15,9 @@ from pfnviz.stats.verdicts import AGREES
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
-from pfnviz.studies.predictions import Predictions
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OnTruth
+from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.studies.wording import CANNOT_TELL, number, percent, readable
 
 BANDS = {"nearest 60%": 0.6, "next 30%": 0.3, "next 9%": 0.09, "farthest 1%": 0.01}  # with their shares of x

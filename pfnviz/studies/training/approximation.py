@@ -23,9 +23,9 @@ from pfnviz.stats.losses import divergence
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.grids import feature_frame, grid
-from pfnviz.studies.predictions import PriorPredictions
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorsSetting, PriorSetting, SizesSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes
+from pfnviz.studies.tasks.predictions import PriorPredictions
 
 
 def first_dataset(prior: Prior, n: int, seed: int) -> Context:

@@ -14,7 +14,7 @@ from pfnviz.pretraining.recipe import Recipe
 from pfnviz.priors.base import Prior
 from pfnviz.stats.losses import divergence
 from pfnviz.studies.grids import grid
-from pfnviz.studies.predictions import PriorPredictions
+from pfnviz.studies.tasks.predictions import PriorPredictions
 from pfnviz.studies.training.approximation import first_dataset
 
 if TYPE_CHECKING:

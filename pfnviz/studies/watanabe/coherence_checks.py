@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.stats.losses import log_loss
-from pfnviz.studies.predictions import PriorPredictions
+from pfnviz.studies.tasks.predictions import PriorPredictions
 
 
 @dataclass(frozen=True)

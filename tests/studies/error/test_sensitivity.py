@@ -6,8 +6,9 @@ from pfnviz.api.studies import complete
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.predictors.base import Context
-from pfnviz.studies.error.sensitivity import Sensitivity, variants
+from pfnviz.studies.error.sensitivity import Sensitivity
 from pfnviz.studies.learners.attention_limit import AttentionLimit
+from pfnviz.studies.tasks.changes import variants
 from pfnviz.studies.wording import CANNOT_TELL
 from pfnviz.truths import as_truth
 

@@ -3,7 +3,7 @@ import pytest
 
 from pfnviz.predictors import as_predictor
 from pfnviz.stats import rules
-from pfnviz.studies.reach import Reach
+from pfnviz.studies.tasks.reach import Reach
 from pfnviz.truths import as_truth
 from tests.studies.audit.predictors import label_mean
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.predictors.base import Context, Predictor
-from pfnviz.studies.predictions import drawing_seconds
+from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.truths.base import TruthModel
 
 NEGLIGIBLE_CHANGE = 0.02  # of the predicted probability

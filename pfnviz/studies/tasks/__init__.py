@@ -1,0 +1,1 @@
+"""The tasks that several studies run."""
