@@ -10,9 +10,7 @@ from pfnviz.engine import device
 from pfnviz.errors import InputError, whole_number
 
 VARIABLE = "PFNVIZ_WORKER_MB"
-LARGE_BYTES = (
-    5_000_000  # the server counts whatever it holds of more than this, and leaves all arithmetic on it to a worker
-)
+LARGE_BYTES = 5_000_000  # the server counts what it holds of more than this, and leaves its arithmetic to a worker
 _WORKER_MEGABYTES = 1500
 _WORKER_MEGABYTES_WITH_GPU = 6000  # whose libraries take much of it
 _LEAST_MEGABYTES = 700  # a worker needs most of this for its libraries
@@ -53,7 +51,7 @@ def worker_limit() -> int:
 def room(owner: object = None) -> int:
     """The most bytes that the server can hold for `owner`, beside what it holds for others."""
     free = _free(owner)
-    with_reserve = free + int(_RESERVE_SHARE * _held_limit())
+    with_reserve = free + int(_RESERVE_SHARE * held_limit())
     return max(free, min(with_reserve, _ORDINARY_BYTES), LARGE_BYTES)
 
 
@@ -84,7 +82,7 @@ def _free(owner: object) -> int:
     """The server's limit, less what it holds for others. It is negative while the reserve is in use."""
     with _lock:
         taken = sum(size for other, size in _held.items() if other is not owner)
-    return _held_limit() - taken
+    return held_limit() - taken
 
 
 def _empty_caches() -> bool:
@@ -97,11 +95,12 @@ def _empty_caches() -> bool:
 def _no_room(size: int) -> OutOfMemory:
     """The error for a result of that many bytes, which the server cannot hold."""
     takes = f"This takes at least {size / 1e6:,.0f} MB"
-    limit = f"the server holds at most {_held_limit() / 1e6:,.0f} MB of large results and tables"
-    if size > _held_limit():
+    limit = f"the server holds at most {held_limit() / 1e6:,.0f} MB of large results and tables"
+    if size > held_limit():
         return OutOfMemory(f"{takes}, and {limit}.")
     return OutOfMemory(f"{takes}, which is not free just now: {limit}, for all visitors together.")
 
 
-def _held_limit() -> int:
+def held_limit() -> int:
+    """The most bytes of large results and tables that the server holds, for all visitors together."""
     return int(_HELD_SHARE * worker_limit())

@@ -79,7 +79,7 @@ def test_the_operator_sets_the_limit(monkeypatch):
 def test_a_job_stops_when_its_arrays_outgrow_the_budget(tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "LARGE_BYTES", 0)
     monkeypatch.setattr(memory, "_ORDINARY_BYTES", 0)
-    monkeypatch.setattr(memory, "_held_limit", lambda: 80)
+    monkeypatch.setattr(memory, "held_limit", lambda: 80)
     job = Jobs(Store(tmp_path), limit=5000, step_limit=60).watch("ann", {"a": Work(Squares(), 1000)})
     assert job.ended.wait(60)
     assert isinstance(job.error, memory.OutOfMemory)

@@ -72,7 +72,7 @@ def test_a_large_result_takes_the_room_of_the_same_tabs_last_one_but_not_that_of
     monkeypatch.setattr(live.jobs(), "_kept_bytes", 0)
     monkeypatch.setattr(memory, "LARGE_BYTES", 0)
     monkeypatch.setattr(memory, "_ORDINARY_BYTES", 0)
-    monkeypatch.setattr(memory, "_held_limit", lambda: 2500)  # one result has 2 sizes, and 20 × 10 numbers of 4 bytes
+    monkeypatch.setattr(memory, "held_limit", lambda: 2500)  # one result has 2 sizes, and 20 × 10 numbers of 4 bytes
     monkeypatch.setattr("pfnviz.engine.jobs.wanted_bytes", lambda *_: 1600)
     monkeypatch.setattr(pool, "shared", pool.Pool([ThreadWorker()]))
     for seed in (1, 2):
@@ -106,7 +106,7 @@ def test_a_closed_tab_gives_up_its_table_only_when_room_is_short_and_reads_it_ag
     monkeypatch.setattr(memory, "LARGE_BYTES", 0)
     settle(app.file_uploader[0].set_value(small_file()).run())
     expected = figures(app)[0]
-    everything = memory._held_limit()
+    everything = memory.held_limit()
     with pytest.raises(memory.OutOfMemory):
         memory.check_room(everything)
 
