@@ -89,11 +89,12 @@ def over_sizes(spec: str, classifier_for_size: Callable[[int], BaseEstimator], d
 
     def theirs() -> ArrayLike:
         squared_errors = []
-        for x, y in zip(*TRUTH.datasets(0, range(datasets), sizes[-1]), strict=True):
+        asked = TRUTH.fresh_points(0, range(datasets // 2), len(POINTS)).repeat(2, axis=0)
+        for x, y, points in zip(*TRUTH.datasets(0, range(datasets), sizes[-1]), asked, strict=True):
             fits = (classifier_for_size(n).fit(x[:n], y[:n]) for n in sizes)
-            probabilities = np.array([fit.predict_proba(POINTS) for fit in fits])  # [sizes, points, 2]
+            probabilities = np.array([fit.predict_proba(points) for fit in fits])  # [sizes, points, 2]
             p1 = np.where(probabilities.any(axis=-1), probabilities[..., 1], 0.5)  # an empty window gives zeros
-            squared_errors.append((p1 - TRUTH.p1(POINTS)) ** 2)
+            squared_errors.append((p1 - TRUTH.p1(points)) ** 2)
         return np.mean(squared_errors, axis=(0, 2))
 
     compare(f"All sizes of {spec}", ours, theirs)
