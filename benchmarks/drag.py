@@ -18,7 +18,6 @@ ROUNDS = 4  # the pages take turns, so that a slow spell of the machine meets bo
 MOVES = 10  # in each round
 PAUSE_MILLISECONDS = 300
 BURST = 100  # moves without a pause
-AIM = 1.25
 
 # Makes `window.elapsed`, a promise of the milliseconds from the next such `event` until PICTURE has changed.
 STOPWATCH = """event => {
@@ -97,7 +96,7 @@ def main() -> None:
     for name, times in (("trivial redraw", trivial_times), ("update while dragging", our_times)):
         low, median, high = np.percentile(times, [25, 50, 75])
         print(f"{name}: median {median:.0f} ms of {len(times)}, quartiles {low:.0f} and {high:.0f}")
-    print(f"ratio: {np.median(our_times) / np.median(trivial_times):.2f}; the aim is at most {AIM}")
+    print(f"ratio: {np.median(our_times) / np.median(trivial_times):.2f}")
     print(after_burst)
 
 

@@ -100,11 +100,11 @@ def chromium():
 
 
 def wait_for_figures(page):
-    """Until the page has run to its end and drawn finished figures."""
+    """Until the page has run to its end and drawn finished figures. One that is folded away may wait to be seen."""
     expect(page.locator(".js-plotly-plot .cartesianlayer, .explorable-board .map").first).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_role("progressbar")).to_have_count(0)
-    expect(page.locator(".explorable-figure:not(:has(.cartesianlayer))")).to_have_count(0)
+    expect(page.locator(".explorable-figure:not(:has(.cartesianlayer), details:not([open]) *)")).to_have_count(0)
     expect(page.get_by_test_id("stException")).to_have_count(0)
 
 

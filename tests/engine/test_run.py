@@ -112,7 +112,7 @@ def test_all_sizes_share_one_draw_of_a_data_set_and_are_stored_apart(store):
     together = finish([10, 30, 90], store)
     assert sum(drawn) == 4 * 90
     finish([30, 50, 90], store)
-    assert sum(drawn) == 4 * 50 + 2 * (30 + 90)  # the new size, and the rechecks of the stored ones
+    assert sum(drawn) == 4 * 50 + 3 * (30 + 90)  # the new size, and three data sets to recheck each stored one
     np.testing.assert_array_equal(together, finish([30], Store(store.folder / "other")))
 
 

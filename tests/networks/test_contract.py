@@ -168,7 +168,7 @@ def test_a_broken_module_is_refused_at_both_edges_and_left_as_it_was(name):
     torch.testing.assert_close(module.state_dict(), weights, atol=0, rtol=0)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")  # importing torch looks through tabpfn, which warns
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_module_passes_and_nothing_changes(name):
     module = SOUND[name]()

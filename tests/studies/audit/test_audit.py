@@ -81,7 +81,7 @@ def test_the_numbers_hold_the_bias_and_its_bounds_and_exist_while_the_work_is_pa
     only_contract = {label: arrays if label == ContractCheck() else {} for label, arrays in done.items()}
     assert study.summarize(only_contract) is None  # there is nothing to draw
     smallest_size = {label: arrays if getattr(label, "n", 20) == 20 else {} for label, arrays in done.items()}
-    assert study.summarize(smallest_size).numbers.empty
+    assert study.summarize(smallest_size).numbers["squared bias at 20 rows"].item() == "0.160"
 
 
 def test_failed_fits_are_counted_and_leave_no_verdict(tmp_path):
