@@ -27,7 +27,9 @@ def parse_rival(text: str) -> int | str:
 
 def draw(result: BiasVarianceResult) -> None:
     datasets_so_far = blocks.span(result.table.datasets)
-    heading = f"**Averaged over {result.averaging.scope},** from {datasets_so_far} data sets, with 95% bands"
+    heading = f"**Averaged over {result.averaging.scope},** from {datasets_so_far} data sets"
+    if result.table.mse_se.notna().any():
+        heading += ", with 95% bands"
     blocks.chart(result, "curves", heading, data=result.table, height=330)
     for caveat in result.caveats:
         st.caption(caveat)
