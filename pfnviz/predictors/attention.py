@@ -10,6 +10,7 @@ from pfnviz.errors import InputError, one_of, real_number, whole_number
 from pfnviz.networks import one_layer
 from pfnviz.networks.one_layer import PRETRAINED_DIMENSIONS, PRETRAINED_HEADS, OneLayer, with_label
 from pfnviz.predictors.base import Context, InputLimits, Predictor
+from pfnviz.predictors.naming import counted
 
 _BLOCK_ENTRIES = 2_000_000
 _LARGEST_ENTRY = 10  # of an edited W_q, in absolute value
@@ -52,12 +53,19 @@ class Attention(Predictor):
 
     @property
     def title(self) -> str:
-        parts = ["One layer", "1 head" if self.heads == 1 else f"{self.heads} heads"]
+        parts = ["One layer", counted(self.heads, "head")]
         if not self._is_pretrained:
-            parts.append("random")
+            parts.append(f"random (seed {self.seed})" if self.seed else "random")
         if self.w_q is not None:
             parts.append("edited")
         return ", ".join(parts)
+
+    @property
+    def phrase(self) -> str:
+        edited = "" if self.w_q is None else "edited "
+        heads = counted(self.heads, "head" if self._is_pretrained else "random head")
+        seed = f" (seed {self.seed})" if self.seed and not self._is_pretrained else ""
+        return f"the {edited}one-layer network with {heads}{seed}"
 
     @property
     def limits(self) -> InputLimits:

@@ -16,6 +16,7 @@ from pfnviz.engine import cancel
 from pfnviz.engine.seeds import child_seed, stream
 from pfnviz.errors import InputError
 from pfnviz.predictors.calls import Calls, pooled
+from pfnviz.predictors.naming import Change, changed_phrase, changed_title
 from pfnviz.specs import NESTED
 from pfnviz.truths.base import TruthModel
 
@@ -106,7 +107,15 @@ class Predictor(ABC):
     @property
     @abstractmethod
     def title(self) -> str:
-        """The name in legends and sentences."""
+        """A short name for legends and tables, such as "Network"."""
+
+    @property
+    def phrase(self) -> str:
+        """The name in the middle of a sentence, such as "the network". It takes a verb in the singular.
+
+        The default is the title, which suits a proper name.
+        """
+        return self.title
 
     def p1(self, context: Context, points: Floats) -> Floats:
         """P(Y=1) as [B, m], at the same `points` [m, d] for every data set."""
@@ -231,6 +240,24 @@ class Wrapper(Predictor):
 
         A wrapper does not override `seconds` or `operations`, as a wrapper around it would not ask them.
         """
+
+    @property
+    def change(self) -> Change:
+        """What the wrapper does, in words, from which its title and phrase follow. The default is its class's name."""
+        return Change(type(self).__name__.lower())
+
+    @property
+    def title(self) -> str:
+        return changed_title(self.change, self.base.title, self.base.phrase)
+
+    @property
+    def phrase(self) -> str:
+        ends_in_clause = False
+        inner = self.base
+        while isinstance(inner, Wrapper):
+            ends_in_clause = ends_in_clause or bool(inner.change.clause)
+            inner = inner.base
+        return changed_phrase(self.change, self.base.phrase, ends_in_clause=ends_in_clause)
 
     @property
     def symmetric(self) -> bool:

@@ -10,6 +10,7 @@ from pfnviz.engine import cancel
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import real_number, whole_number
 from pfnviz.predictors.base import Calls, Context, Wrapper
+from pfnviz.predictors.naming import Change, counted
 
 _LEAST_SURPRISE = 0.01  # so that every row can be drawn, and no correction exceeds a factor of 100
 _LEAST_PROBABILITY = 1e-3  # so that one member cannot rule a class out for all the others
@@ -48,9 +49,13 @@ class Boosted(Wrapper):
         real_number("step", self.step, 0, 100, strict=True)
 
     @property
-    def title(self) -> str:
-        contexts = "1 context" if self.rounds == 1 else f"{self.rounds} contexts"
-        return f"{self.base.title}, boosted over {contexts} of {self.size:,} rows"
+    def change(self) -> Change:
+        rows = counted(self.size, "row")
+        unusual = ""
+        if (self.pool, self.step) != (Boosted.pool, Boosted.step):
+            unusual = f" (pool {self.pool}, step {self.step:g})"
+        clause = f"boosted over {counted(self.rounds, 'context')} of {rows}"
+        return Change("boosted", f"{self.rounds} × {rows}{unusual}", clause + unusual)
 
     def rows_read(self, n: int) -> int:
         """How many of n rows are looked at: the first context, and then a pool for each later round."""

@@ -16,6 +16,10 @@ class Constant(Predictor):
     def title(self) -> str:
         return "Constant"
 
+    @property
+    def phrase(self) -> str:
+        return "the constant predictor"
+
     def predict(self, context: Context, query: Floats) -> Floats:
         return context.uniform(query)
 

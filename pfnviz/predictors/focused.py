@@ -16,6 +16,7 @@ from pfnviz.predictors.focusing.directions import direction_calls, learn_directi
 from pfnviz.predictors.focusing.order import random_order
 from pfnviz.predictors.focusing.patches import Patches
 from pfnviz.predictors.focusing.safeguard import halves, local_weight
+from pfnviz.predictors.naming import Change
 
 LEAST_ROWS = 64  # with fewer, the answer is the base's own
 PLAIN_ROWS = 4000  # the most rows that the plain answer takes in one pass
@@ -78,8 +79,8 @@ class Focused(Wrapper):
         return [self.base, "keeps features"] if self._keeps_features else [self.base]
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, focused"
+    def change(self) -> Change:
+        return Change("focused")
 
     def calls(self, n: int, m: int, d: int) -> list[Calls]:
         if n < LEAST_ROWS:

@@ -30,6 +30,12 @@ class Knn(NeighbourRule, Counting):
     def title(self) -> str:
         return f"Neighbours, {self.rule_title}"
 
+    @property
+    def phrase(self) -> str:
+        if isinstance(self.k, str):
+            return f"the vote of the neighbours under {self.rule_phrase}"
+        return "the vote of the nearest neighbour" if self.k == 1 else f"the vote of the {self.k:,} nearest neighbours"
+
     def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers:
         ((_, rows),) = nearest(x, y, query[None], self.neighbours(*x.shape))
         return rows[0]

@@ -8,6 +8,7 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.cancel import blocks
 from pfnviz.predictors.base import Calls, Context, Predictor, Wrapper
 from pfnviz.predictors.distance import nearest
+from pfnviz.predictors.naming import Change
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR, DEFAULT_RULE, NeighbourRule
 
 _BLOCK_ENTRIES = 2_000_000
@@ -37,8 +38,9 @@ class Localized(Wrapper, NeighbourRule):
         NeighbourRule.__init__(self, k=k, prefactor=DEFAULT_PREFACTOR if prefactor is None else prefactor)
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, localized, {self.rule_title}"
+    def change(self) -> Change:
+        how = "by" if isinstance(self.k, str) else "to"
+        return Change("localized", self.rule_title, f"localized {how} {self.rule_phrase}")
 
     def calls(self, n: int, m: int, d: int) -> list[Calls]:
         k = self.neighbours(n, d)

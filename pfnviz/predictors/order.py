@@ -8,6 +8,7 @@ import numpy as np
 from pfnviz.arrays import Floats
 from pfnviz.errors import real_number, whole_number
 from pfnviz.predictors.base import Calls, Context, Wrapper, rows_in
+from pfnviz.predictors.naming import Change, counted
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,9 @@ class Latest(Wrapper):
         real_number("share", self.share, 0, 1, strict=True)
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, last {100 * self.share:g}% of rows"
+    def change(self) -> Change:
+        last = f"last {100 * self.share:g}%"
+        return Change("forgetful", last, f"restricted to the {last} of the rows")
 
     @property
     def symmetric(self) -> bool:
@@ -57,8 +59,9 @@ class Symmetrized(Wrapper):
         whole_number("orders", self.orders, 1, 10_000)
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, averaged over {self.orders} orders"
+    def change(self) -> Change:
+        orders = counted(self.orders, "order")
+        return Change("symmetrized", orders, f"averaged over {orders} of the rows")
 
     @property
     def symmetric(self) -> bool:

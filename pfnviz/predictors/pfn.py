@@ -60,8 +60,11 @@ class Pfn(Predictor):
 
     @property
     def title(self) -> str:
-        name = "bundled" if self.checkpoint is None else Path(self.checkpoint).stem
-        return f"PFN ({name})"
+        return "Network" if self.checkpoint is None else f"Network “{Path(self.checkpoint).stem}”"
+
+    @property
+    def phrase(self) -> str:
+        return f"the {self.title[0].lower()}{self.title[1:]}"
 
     @property
     def limits(self) -> InputLimits:

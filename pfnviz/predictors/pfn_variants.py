@@ -26,7 +26,7 @@ class LocalPfn(Pfn):
 
     @property
     def title(self) -> str:
-        return "PFN (trained on neighbourhoods)"
+        return "Retrained network"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class SharpenedPfn(Pfn):
 
     @property
     def title(self) -> str:
-        return f"{super().title}, sharpened beyond n = {self.pivot:,}"
+        title = f"Sharpened n{super().title[1:]}"
+        return title if self.pivot == SharpenedPfn.pivot else f"{title} (beyond {self.pivot:,} rows)"
 
     def sharpness(self, n: int) -> float:
         return math.log(max(n, self.pivot), self.pivot)
@@ -66,7 +67,7 @@ class TrainedPfn(Pfn):
     stored_name = "predictors.pfn_variants.TrainedPfn"
 
     def __repr__(self) -> str:
-        return self.title
+        return f"PFN (trained, {self.trained.digest[:6]})"  # its name in a table's column `predictor`
 
     @cached_property
     def weights(self) -> Checkpoint:
@@ -74,7 +75,7 @@ class TrainedPfn(Pfn):
 
     @property
     def title(self) -> str:
-        return f"PFN (trained, {self.trained.digest[:6]})"
+        return f"Trained network {self.trained.digest[:6]}"
 
     def write_weights(self, path: Path, training: Mapping[str, Any]) -> None:
         """Write the weights to a new file, with the settings of their `training`."""

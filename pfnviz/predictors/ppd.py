@@ -38,7 +38,11 @@ class Ppd(Predictor):
 
     @property
     def title(self) -> str:
-        return f"PPD of {prior_title(PRIORS.spec(self.prior))}"
+        return f"Posterior, {prior_title(PRIORS.spec(self.prior)).removeprefix('the ')}"
+
+    @property
+    def phrase(self) -> str:
+        return f"the posterior prediction of {prior_title(PRIORS.spec(self.prior))}"
 
     @property
     def is_posterior(self) -> bool:

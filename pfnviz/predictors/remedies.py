@@ -10,6 +10,7 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError, ascending, real_number, whole_number
 from pfnviz.predictors.base import Calls, Context, Wrapper, rows_in
 from pfnviz.predictors.localized import Localized
+from pfnviz.predictors.naming import Change, counted, listed
 from pfnviz.stats import copies
 
 _LEAST_PROBABILITY = 1e-6  # so that one held-out row cannot rule out every member
@@ -35,8 +36,10 @@ class Bagged(Wrapper):
         whole_number("bags", self.bags, 1, 10_000)
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, {self.bags} bags of {100 * self.share:g}%"
+    def change(self) -> Change:
+        share = f"{100 * self.share:g}%"
+        clause = f"averaged over {counted(self.bags, 'bag')} of {share} of the rows"
+        return Change("bagged", f"{self.bags:,} × {share}", clause)
 
     @property
     def symmetric(self) -> bool:
@@ -77,8 +80,16 @@ class Averaged(Wrapper):
         whole_number("held_out", self.held_out, 0, 100_000)
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, averaged over {len(self.shares)} neighbourhood sizes"
+    def change(self) -> Change:
+        detail = counted(len(self.shares), "size")
+        clause = f"averaged over {counted(len(self.shares), 'neighbourhood size')}"
+        settings = []
+        if self.shares != Averaged.shares:
+            settings.append(f"shares {listed(self.shares)}")
+        if self.held_out != Averaged.held_out:
+            settings.append(f"{counted(self.held_out, 'row')} held out")
+        unusual = f" ({'; '.join(settings)})" if settings else ""
+        return Change("averaged", detail + unusual, clause + unusual)
 
     def _members(self, n: int) -> list[Localized]:
         return [Localized(self.base, k=max(1, rows_in(share, n))) for share in self.shares]

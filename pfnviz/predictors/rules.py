@@ -12,9 +12,16 @@ DEFAULT_PREFACTOR = 10.0  # of the scaled rule
 _RULE_TITLES = {
     "paper": "printed rule",
     "scaled": "scaled rule",
-    "script": "script's rule",
+    "script": "script rule",
+    "localpfn": "LoCalPFN rule",
+    "root": "root rule",
+}
+_RULE_PHRASES = {
+    "paper": "the printed rule",
+    "scaled": "the scaled rule",
+    "script": "the script's rule",
     "localpfn": "LoCalPFN's rule",
-    "root": "square-root rule",
+    "root": "the square-root rule",
 }
 
 
@@ -52,10 +59,19 @@ class NeighbourRule:
     def rule_title(self) -> str:
         """The rule in a few words, for a predictor's title."""
         if self.prefactor != DEFAULT_PREFACTOR:
-            return f"scaled rule with prefactor {self.prefactor:g}"
+            return f"scaled rule, prefactor {self.prefactor:g}"
         if isinstance(self.k, str):
             return _RULE_TITLES[self.k]
-        return "nearest row" if self.k == 1 else f"{self.k:,} nearest rows"
+        return f"k = {self.k:,}"
+
+    @property
+    def rule_phrase(self) -> str:
+        """The rule in the middle of a sentence, such as "the printed rule" or "the 5 nearest rows"."""
+        if self.prefactor != DEFAULT_PREFACTOR:
+            return f"the scaled rule with prefactor {self.prefactor:g}"
+        if isinstance(self.k, str):
+            return _RULE_PHRASES[self.k]
+        return "the nearest row" if self.k == 1 else f"the {self.k:,} nearest rows"
 
     def neighbours(self, n: int, d: int) -> int:
         """k for this size: never more than n, and at least 1 unless n is 0."""

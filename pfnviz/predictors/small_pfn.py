@@ -10,7 +10,7 @@ from pfnviz.predictors.pfn import Pfn
 from pfnviz.priors import prior_title
 
 SMALL_PRIORS = ("gp", "histogram", "logistic")
-VARIANTS = {"standard": "", "short": ", short data sets", "narrow": ", little capacity"}  # with their titles' endings
+VARIANTS = {"standard": "Small", "short": "Short-data", "narrow": "Narrow"}  # with the first words of their titles
 
 
 def small_path(prior: str, variant: str) -> Path:
@@ -39,4 +39,8 @@ class SmallPfn(Pfn):
 
     @property
     def title(self) -> str:
-        return f"Small PFN for {prior_title(self.prior)}{VARIANTS[self.variant]}"
+        return f"{VARIANTS[self.variant]} network, {prior_title(self.prior).removeprefix('the ')}"
+
+    @property
+    def phrase(self) -> str:
+        return f"the {VARIANTS[self.variant].lower()} network for {prior_title(self.prior)}"

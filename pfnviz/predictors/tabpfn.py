@@ -106,9 +106,16 @@ class TabPfn(Predictor):
         return self.version
 
     @property
+    def _name(self) -> str:
+        return f"{Path(self.checkpoint).stem} in tabpfn {self.version}" if self.checkpoint else f"TabPFN {self.version}"
+
+    @property
     def title(self) -> str:
-        name = f"{Path(self.checkpoint).stem} in tabpfn" if self.checkpoint else f"TabPFN {self.version}"
-        return f"{name} ({self.mode} mode)"
+        return self._name if self.mode == "default" else f"{self._name}, {self.mode}"
+
+    @property
+    def phrase(self) -> str:
+        return self._name if self.mode == "default" else f"{self._name} in its {self.mode} mode"
 
     @property
     def attribution(self) -> str:

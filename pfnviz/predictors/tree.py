@@ -8,6 +8,7 @@ from scipy.special import softmax, xlogy
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError, ascending, one_of, real_number
 from pfnviz.predictors.base import Context, InputLimits, Predictor, frequencies
+from pfnviz.predictors.naming import counted, listed
 
 WEIGHTINGS = {"half": 0.5, "printed": 1.0}  # the factor c in exp(-c BIC)
 
@@ -33,8 +34,17 @@ class Tree(Predictor):
 
     @property
     def title(self) -> str:
-        noun = "split" if len(self.splits) == 1 else "splits"
-        return f"Tree, {len(self.splits)} {noun}"
+        title = f"Tree split at {listed(self.splits)}" if self.splits else "Tree without splits"
+        if self.pseudo_count:
+            title += f", pseudo-count {self.pseudo_count:g}"
+        return title
+
+    @property
+    def phrase(self) -> str:
+        phrase = f"a tree split at {listed(self.splits)}" if self.splits else "a tree without splits"
+        if self.pseudo_count:
+            phrase += f" with pseudo-count {self.pseudo_count:g}"
+        return phrase
 
     @property
     def limits(self) -> InputLimits:
@@ -92,10 +102,25 @@ class Ensemble(Predictor):
 
     @property
     def title(self) -> str:
-        title = f"Ensemble of {len(self.members)} trees"
+        title = f"Ensemble of {counted(len(self.members), 'tree')}"
+        if self.members != Ensemble.members:
+            title += f" ({self._listed_splits})"
         if self.weighting == "printed":
             title += ", printed weights"
         return title
+
+    @property
+    def phrase(self) -> str:
+        phrase = f"an ensemble of {counted(len(self.members), 'tree')}"
+        if self.members != Ensemble.members:
+            phrase += f" (split at {self._listed_splits})"
+        if self.weighting == "printed":
+            phrase += " with the printed weights"
+        return phrase
+
+    @property
+    def _listed_splits(self) -> str:
+        return "; ".join(listed(splits) if splits else "no point" for splits in self.members)
 
     @property
     def limits(self) -> InputLimits:

@@ -9,6 +9,7 @@ from pfnviz.arrays import Floats
 from pfnviz.errors import InputError
 from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Calls, Context, InputLimits, Wrapper
+from pfnviz.predictors.naming import Change
 from pfnviz.predictors.views import VIEWS, narrow_views
 
 _LEAST_PROBABILITY = 1e-15  # so that every logit is finite
@@ -28,8 +29,8 @@ class Widened(Wrapper):
     stored_name = "predictors.widened.Widened"
 
     @property
-    def title(self) -> str:
-        return f"{self.base.title}, widened"
+    def change(self) -> Change:
+        return Change("widened")
 
     @property
     def limits(self) -> InputLimits:

@@ -41,10 +41,20 @@ class Window(Counting):
     @property
     def title(self) -> str:
         kind = "Window" if self.scaling == "fixed" else f"{self.scaling.capitalize()} window"
-        title = f"{kind} {self.bandwidth:.3g}"
+        title = f"{kind} {self.bandwidth:g}"
         if self.pseudo_count:
             title += f", pseudo-count {self.pseudo_count:g}"
         return title
+
+    @property
+    def phrase(self) -> str:
+        if self.scaling == "fixed":
+            phrase = f"a window of radius {self.bandwidth:g}"
+        else:
+            phrase = f"a {self.scaling} window of bandwidth {self.bandwidth:g}"
+        if self.pseudo_count:
+            phrase += f" with pseudo-count {self.pseudo_count:g}"
+        return phrase
 
     def radius(self, n: int, d: int) -> float:
         """The window's radius a_n * `bandwidth`, for n rows."""

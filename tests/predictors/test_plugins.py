@@ -10,7 +10,7 @@ from pfnviz.predictors.pfn import Pfn
 from pfnviz.predictors.plugins import Plugin
 
 OF_OUR_OWN_MODELS = {"is_posterior", "approximation", "is_bundled_network", "retrained", "sharpened"}
-NOT_FORWARDED = {"title", "stored_version", *OF_OUR_OWN_MODELS}
+NOT_FORWARDED = {"title", "phrase", "stored_version", *OF_OUR_OWN_MODELS}
 PROTOCOL = [name for name in dir(Predictor) if not name.startswith("_") and name not in NOT_FORWARDED]
 
 
