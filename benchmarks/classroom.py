@@ -23,9 +23,9 @@ import psutil
 from benchmarks import hostile
 from benchmarks.side_by_side import wait_until_warm
 from benchmarks.visitor import Visitor
+from pfnviz.lessons.tour import TOUR
 from pfnviz.studies.playground.playground import Playground
 from pfnviz.ui import warm_up
-from pfnviz.ui.sitemap import TOUR
 from tests.browser.harness import serving
 
 HOST = "127.0.0.1"

@@ -12,7 +12,7 @@ import pandas as pd
 from playwright.sync_api import Page
 
 from benchmarks.side_by_side import SCREEN, side_by_side
-from pfnviz.ui.sitemap import TOUR
+from pfnviz.lessons.tour import TOUR
 from tests.browser.harness import wait_for_figures
 
 # Defines drawn(), the page's figures as texts, and changed(), whether one of them is new since this script ran.

@@ -14,7 +14,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection
 
-from pfnviz.ui.sitemap import HOME
+from pfnviz.lessons.tour import HOME
 
 _PATIENCE_SECONDS = 45  # a gesture that has no answer by then ends the benchmark with an error
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from pfnviz.lessons.text import literal
 from pfnviz.reports import audit as report
 from pfnviz.studies.audit.audit import Audit
 from pfnviz.studies.audit.result import AuditResult
 from pfnviz.ui import blocks, controls, lesson, pickers, summaries
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import literal
 
 
 def draw(result: AuditResult) -> None:

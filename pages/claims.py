@@ -5,10 +5,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 import streamlit as st
 
+from pfnviz.lessons.text import literal
 from pfnviz.studies.claims.claims import CAVEAT, Claims, ClaimsResult
 from pfnviz.ui import blocks, controls, lesson, links
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import literal
 
 
 def draw(result: ClaimsResult) -> None:

@@ -4,13 +4,14 @@ from typing import Any
 
 import streamlit as st
 
+from pfnviz.lessons import labels
+from pfnviz.lessons.text import literal
 from pfnviz.predictors.rules import RULES, NeighbourRule
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.localizing.remote_points import RemotePoints
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, labels, lesson, live, pickers
+from pfnviz.ui import blocks, controls, lesson, live, pickers
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import literal
 
 FOCUSED = "focused"  # it stands among the neighbour rules, as one more way to localize
 STORED_RIVALS: list[int | str] = ["script", FOCUSED]  # for the bundled network, whose results ship

@@ -4,10 +4,11 @@ from importlib.resources import files
 
 import streamlit as st
 
-from pfnviz.ui import blocks, links, sources
-from pfnviz.ui.glossary import TERMS
-from pfnviz.ui.sitemap import HOME, TOUR
-from pfnviz.ui.text import literal
+from pfnviz.lessons import sources
+from pfnviz.lessons.glossary import TERMS
+from pfnviz.lessons.text import literal
+from pfnviz.lessons.tour import HOME, TOUR
+from pfnviz.ui import blocks, links
 
 blocks.question()
 st.markdown(

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from pfnviz.lessons import sources
+from pfnviz.lessons.tour import ENTRIES, HOME, PARTS, SHORT_ROUTE, TOUR, Entry
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
-from pfnviz.ui import address, blocks, lesson, links, sources
-from pfnviz.ui.sitemap import ENTRIES, HOME, PARTS, SHORT_ROUTE, TOUR, Entry
+from pfnviz.ui import address, blocks, lesson, links
 
 CARDS_IN_A_ROW = 3
 

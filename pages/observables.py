@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from pfnviz.lessons.text import literal
 from pfnviz.studies.watanabe.asymptotics import Asymptotics, AsymptoticsResult
 from pfnviz.studies.watanabe.observables import ObservablesStudy, ObservablesStudyResult
 from pfnviz.ui import blocks, controls, lesson, live, pickers
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import literal
 
 
 def draw(result: ObservablesStudyResult) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 
 import streamlit as st
 
+from pfnviz.lessons import snippets
 from pfnviz.reports import exports
 from pfnviz.studies.playground.playground import PlaygroundResult
 from pfnviz.studies.playground.points import MOST_POINTS
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, lesson, live, snippets
+from pfnviz.ui import blocks, controls, lesson, live
 from pfnviz.ui.lesson import Try
 from pfnviz.ui.playground import board, computing, gestures, settings
 

@@ -1,9 +1,9 @@
 """The post's four definitions."""
 
+from pfnviz.lessons.text import literal
 from pfnviz.studies.watanabe.diagnosis import Diagnosis, DiagnosisResult
 from pfnviz.ui import address, blocks, lesson, pickers
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import literal
 
 
 def draw(result: DiagnosisResult) -> None:

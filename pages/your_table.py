@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pfnviz.lessons.text import bullets, literal, paragraph
 from pfnviz.studies.evaluation.bias_on_table import BiasOnTable
 from pfnviz.studies.evaluation.evaluation import Evaluation
 from pfnviz.studies.evaluation.fitted_truth import MODELS, MOST_ROWS
@@ -9,7 +10,6 @@ from pfnviz.studies.evaluation.methods import LOCALIZED, MAX_CONTEXT, PLAIN
 from pfnviz.studies.evaluation.result import EvaluationResult
 from pfnviz.ui import blocks, controls, lesson, live, pickers, site, summaries, table_work, upload
 from pfnviz.ui.lesson import Try
-from pfnviz.ui.text import bullets, literal, paragraph
 
 MOST_COLUMNS = 50
 MOST_WARNINGS = 5

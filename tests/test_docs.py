@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from pfnviz.lessons.tour import ENTRIES
 from pfnviz.predictors import PREDICTORS
 from pfnviz.studies import STUDIES
 from pfnviz.truths import TRUTHS
-from pfnviz.ui.sitemap import ENTRIES
 
 ROOT = Path(__file__).parents[1]
 DOCS = {

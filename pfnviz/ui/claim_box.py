@@ -7,11 +7,11 @@ import streamlit as st
 
 from pfnviz.engine.run import Run
 from pfnviz.errors import InputError
+from pfnviz.lessons.text import literal
 from pfnviz.studies.base import Study
 from pfnviz.studies.claims.claim import Claim
 from pfnviz.studies.claims.claims import all_claims
 from pfnviz.ui import address, blocks, links
-from pfnviz.ui.text import literal
 
 
 def show(shown: Sequence[tuple[Study, Run]]) -> None:

@@ -7,10 +7,11 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pfnviz.figures.data import figure_data
+from pfnviz.lessons import snippets
 from pfnviz.reports import exports
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import StudyResult
-from pfnviz.ui import address, snippets
+from pfnviz.ui import address
 
 _FINISHED = ("stored", "computed live")
 

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pfnviz.lessons import glossary, tour
+from pfnviz.lessons.text import literal
 from pfnviz.studies.base import StudyResult
-from pfnviz.ui import address, belongings, glossary, links, sitemap
-from pfnviz.ui.text import literal
+from pfnviz.ui import address, belongings, links
 
 _BEFORE_AN_ANSWER = {"partial": "**So far:** ", "outdated": "**Before your last change:** "}  # by the result's status
 _REVEALED = "revealed answers"  # in the session's state
@@ -42,11 +43,11 @@ class Try:
 
 def begin() -> None:
     """Show the page's question as its title, and below it the introduction to its part of the course, if any."""
-    st.title(sitemap.ENTRIES[address.page()].question, anchor=False)
+    st.title(tour.ENTRIES[address.page()].question, anchor=False)
     st.session_state.pop("lesson", None)  # a value that is only replaced lives on during this run, with its results
     st.session_state["lesson"] = _Page(hint_place=st.empty())
     belongings.of_this_tab().add("answers", _page().results.clear)
-    introduction = sitemap.part_of(address.page()).introduction
+    introduction = tour.part_of(address.page()).introduction
     if introduction and not address.presenting():
         st.caption(glossary.explain_markdown(introduction, _page().explained), unsafe_allow_html=True)
 
@@ -128,7 +129,7 @@ def try_this(*tries: Try) -> None:
 
 def source(title: str, *paragraphs: str) -> None:
     """Say what the page's source says, and cite it. The title names the section. Name every symbol in words."""
-    cited = sitemap.part_of(address.page()).source
+    cited = tour.part_of(address.page()).source
     with section(f"What {cited.name} says"):
         st.markdown(f"**{title}**")
         prose(*paragraphs)

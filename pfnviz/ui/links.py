@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pfnviz.ui.sitemap import ENTRIES, GLOSSARY, HOME, PARTS
+from pfnviz.lessons.tour import ENTRIES, GLOSSARY, HOME, PARTS
 
 FORWARD = ":material/arrow_forward:"
 BACK = ":material/arrow_back:"

@@ -19,14 +19,15 @@ from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan
 from pfnviz.engine.workers import WorkerDied
 from pfnviz.errors import InputError
+from pfnviz.lessons import snippets
+from pfnviz.lessons.text import literal
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.tabpfn import MEASURED_SPEEDS
 from pfnviz.studies.base import MIN_DATASETS, Study, StudyResult
 from pfnviz.studies.settings import Repeated
 from pfnviz.tables.problem import Problem
 from pfnviz.tables.reading import Table
-from pfnviz.ui import address, belongings, controls, explorable, fitting, snippets, summaries
-from pfnviz.ui.text import literal
+from pfnviz.ui import address, belongings, controls, explorable, fitting, summaries
 
 LIMIT_SECONDS = 3600  # of estimated work on one core, for one study
 STEP_LIMIT_SECONDS = 60  # for one data set of it

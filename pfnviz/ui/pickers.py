@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pfnviz.arrays import Floats
 from pfnviz.bayes import FAMILIES
 from pfnviz.errors import InputError, one_of
+from pfnviz.lessons import labels
 from pfnviz.networks.one_layer import PRETRAINED_HEADS
 from pfnviz.predictors import PREDICTORS
 from pfnviz.predictors.attention import Attention
@@ -23,7 +24,7 @@ from pfnviz.priors import PRIORS
 from pfnviz.specs import split
 from pfnviz.truths import TRUTHS
 from pfnviz.truths.base import FEATURES, TruthModel
-from pfnviz.ui import address, controls, labels
+from pfnviz.ui import address, controls
 
 _SLIDER_END = 10.0  # of a truth's parameter, unless its range ends sooner or a link asks for more
 _MOST_SERIES = 5  # predictors, families or rules in one figure

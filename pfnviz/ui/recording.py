@@ -17,11 +17,12 @@ from streamlit.testing.v1.element_tree import Block, Widget
 from pfnviz import outputs, temporary
 from pfnviz.errors import InputError
 from pfnviz.figures import figures_of
+from pfnviz.lessons import tour
+from pfnviz.lessons.text import unescaped
 from pfnviz.reports.site import content
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import StudyResult
-from pfnviz.ui import links, sitemap
-from pfnviz.ui.text import unescaped
+from pfnviz.ui import links
 
 _RUN_SECONDS = 600  # the longest that one run of a page may take
 _POLL_SECONDS = 0.5
@@ -43,10 +44,10 @@ def record(scripts: Path, report: Callable[[float], None] = lambda share: None) 
     logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True  # it misses a server
     pages = []
     with _site(scripts) as app:
-        for entry in sitemap.MENU:
+        for entry in tour.MENU:
             app.switch_page(str(scripts / entry.script)).run()
             pages.append(_finished_page(app, entry))
-            report(len(pages) / len(sitemap.MENU))
+            report(len(pages) / len(tour.MENU))
     style = (files("pfnviz.ui") / "lesson.css").read_text(encoding="utf-8")
     return content.Course(tuple(pages), style, _figure_script())
 
@@ -77,7 +78,7 @@ def _figure_script() -> str:
     return re.sub(r"^export ", "", "\n".join(modules), flags=re.MULTILINE)
 
 
-def _finished_page(app: AppTest, entry: sitemap.Entry) -> content.Page:
+def _finished_page(app: AppTest, entry: tour.Entry) -> content.Page:
     """Wait for whatever the store lacks, and return the page."""
     while app.get("progress"):
         time.sleep(_POLL_SECONDS)
@@ -89,7 +90,7 @@ def _finished_page(app: AppTest, entry: sitemap.Entry) -> content.Page:
     settings = [_control(node) for node in app.sidebar if isinstance(node, Widget) and node.type != "toggle"]
     results = [result for result in app.session_state["lesson"].results.values() if result]
     items = _items(app.main, results)
-    return content.Page(entry.address, entry.title, sitemap.part_of(entry.address).title, tuple(settings), items)
+    return content.Page(entry.address, entry.title, tour.part_of(entry.address).title, tuple(settings), items)
 
 
 def _items(block: Block, results: list[StudyResult]) -> tuple[content.Item, ...]:
@@ -140,7 +141,7 @@ def _element(element: Any, results: list[StudyResult]) -> content.Item:
         case "page_link":
             link = element.proto
             return content.Link(
-                link.page or sitemap.HOME.address, link.label, link.query_string, link.icon == links.BACK
+                link.page or tour.HOME.address, link.label, link.query_string, link.icon == links.BACK
             )
         case "bidi_component":
             return _figure(json.loads(element.proto.json), results)

@@ -9,10 +9,10 @@ import streamlit as st
 
 from pfnviz.engine.run import Run
 from pfnviz.errors import InputError, Unavailable
+from pfnviz.lessons.text import literal
+from pfnviz.lessons.tour import GLOSSARY, HOME
 from pfnviz.studies.base import Study
-from pfnviz.ui import address, controls, explorable, lesson, links, live, tour
-from pfnviz.ui.sitemap import GLOSSARY, HOME
-from pfnviz.ui.text import literal
+from pfnviz.ui import address, controls, explorable, footer, lesson, links, live
 
 _SCRIPT = "".join((files("pfnviz.ui") / name).read_text(encoding="utf-8") for name in ("history.js", "try_this.js"))
 _STYLE = "".join((files("pfnviz.ui") / name).read_text(encoding="utf-8") for name in ("lesson.css", "site.css"))
@@ -56,7 +56,7 @@ def show(folder: Path, above: Callable[[list[tuple[Study, Run]]], None]) -> None
     with explaining():
         lesson.numbers()
     if address.page() != GLOSSARY.address:
-        tour.show(address.page())
+        footer.show(address.page())
     has_sidebar = address.page() not in (HOME.address, GLOSSARY.address)
     place = st.sidebar if has_sidebar else st.container()
     with place:

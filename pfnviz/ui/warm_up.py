@@ -22,9 +22,9 @@ from websockets.typing import Subprotocol
 
 from pfnviz.engine import cores, memory, pool
 from pfnviz.errors import InputError
+from pfnviz.lessons.tour import ENTRIES, HOME
 from pfnviz.predictors import tabpfn, tabpfn_speed
 from pfnviz.studies import STUDIES
-from pfnviz.ui.sitemap import ENTRIES, HOME
 
 # The address to connect to, by the address that the server listens on.
 _LOOPBACK = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}

@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import pfnviz
+from pfnviz.lessons.tour import TOUR
 from pfnviz.tables.examples import example
-from pfnviz.ui.sitemap import TOUR
 from tests.browser.conftest import SERVER
 from tests.browser.harness import drag, handle, nginx, open_page, serving, wait_for_figures
 from tests.pages.test_teaching import LINKS

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from pfnviz.lessons import labels
 from pfnviz.tables.examples import example
-from pfnviz.ui import labels
 from tests.browser.harness import expect_settings, open_page, settings, wait_for_figures
 
 pytestmark = pytest.mark.xdist_group("gestures")  # one server

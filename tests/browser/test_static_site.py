@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import pfnviz
 from pfnviz.cli import main
-from pfnviz.ui.sitemap import ENTRIES, TOUR
+from pfnviz.lessons.tour import ENTRIES, TOUR
 from tests.pages.harness import ROOT
 
 pytestmark = pytest.mark.xdist_group("static site")  # one export

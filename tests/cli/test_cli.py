@@ -41,7 +41,7 @@ def test_bad_input_exits_2_with_one_line(words, message, capsys):
         ("import pfnviz.cli", set()),
         ("import pfnviz; pfnviz.run('bias_variance').figure()", set()),
         (
-            "from tests.pages.harness import *; from pfnviz.ui.sitemap import *; "
+            "from tests.pages.harness import *; from pfnviz.lessons.tour import *; "
             "app = visit('home'); [go(app, address) for address in ENTRIES]",
             {"streamlit", "sklearn"},  # the example tables are scikit-learn's
         ),

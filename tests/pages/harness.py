@@ -7,8 +7,8 @@ from pathlib import Path
 from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.testing.v1 import AppTest
 
+from pfnviz.lessons.text import unescaped
 from pfnviz.ui import live
-from pfnviz.ui.text import unescaped
 
 ROOT = Path(__file__).parents[2]
 

@@ -11,8 +11,9 @@ import pytest
 from pfnviz.cli import main
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
-from pfnviz.ui import live, snippets
-from pfnviz.ui.sitemap import ENTRIES, TOUR
+from pfnviz.lessons import snippets
+from pfnviz.lessons.tour import ENTRIES, TOUR
+from pfnviz.ui import live
 from tests.pages.harness import ROOT, complaints, figures, go, python_snippets, views, visit
 
 every_page = pytest.mark.parametrize("address", [entry.address for entry in TOUR])

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from pfnviz.ui.sitemap import ENTRIES
+from pfnviz.lessons.tour import ENTRIES
 from tests.pages.harness import ROOT, complaints, figures, go, views, visit
 
 LINKS = re.findall(r"\((http://[^)]*)\)", (ROOT / "docs" / "lecture.md").read_text(encoding="utf-8"))

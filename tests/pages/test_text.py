@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from pfnviz.lessons import text
 from pfnviz.reports.site import markdown
-from pfnviz.ui import text
 from tests.pages.harness import complaints, settle, visit
 from tests.tables.files import read
 

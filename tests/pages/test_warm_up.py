@@ -4,7 +4,7 @@ import re
 import sys
 import time
 
-from pfnviz.ui.sitemap import TOUR
+from pfnviz.lessons.tour import TOUR
 from tests.browser.harness import serving
 from tests.pages.harness import ROOT
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from pfnviz.lessons.tour import ENTRIES, HOME, SHORT_ROUTE, TOUR
 from pfnviz.ui import links
-from pfnviz.ui.sitemap import ENTRIES, HOME, SHORT_ROUTE, TOUR
 
 
 def show(page: str) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pfnviz.ui.sources import PAPER, POST, Source
+from pfnviz.lessons.sources import PAPER, POST, Source
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
 
-from pfnviz.ui.text import escaped, one_line
+from pfnviz.lessons.text import escaped, one_line
 
 
 @dataclass(frozen=True)

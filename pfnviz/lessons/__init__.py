@@ -1,0 +1,1 @@
+"""Lessons: what each page of the course holds, as plain values."""
