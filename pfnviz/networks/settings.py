@@ -28,6 +28,11 @@ class Architecture:
         if self.width % self.heads:
             raise InputError(f"width ({self.width}) must be a multiple of heads ({self.heads}).")
 
+    def kept_numbers(self, n: int) -> int:
+        """How many numbers the keys and values of all layers hold, for n rows."""
+        context = n + 1 if self.absolute else n
+        return context * self.layers * 2 * self.width
+
     def operations(self, n: int, m: int) -> int:
         """The floating-point operations in the matrix products of one pass over n rows and m queries."""
         # Each term counts products of two numbers, and a product comes with one addition.

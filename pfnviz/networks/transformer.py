@@ -4,7 +4,7 @@ In the shapes, t counts tokens: the n rows of the context, followed by the m que
 """
 
 from collections.abc import Iterable
-from typing import cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -54,6 +54,13 @@ class Embedding(nn.Module):
         return self.linear(with_labels) + curved
 
 
+class KeysAndValues(NamedTuple):
+    """All that one layer's attention reads of the context. Each is [B, heads, n, width / heads]."""
+
+    key: Tensor
+    value: Tensor
+
+
 class Attention(nn.Module):
     """Tokens [B, t, width] attend to context tokens [B, n, width]. No t-by-n matrix is kept."""
 
@@ -69,22 +76,23 @@ class Attention(nn.Module):
         """[B, t, width] as [B, heads, t, width / heads]."""
         return tokens.unflatten(-1, (self.heads, -1)).transpose(1, 2)
 
-    def weights(self, tokens: Tensor, context: Tensor, sharpness: float = 1.0) -> Tensor:
-        """The softmax weights [B, heads, t, n] that `forward` applies."""
-        query = self._split_heads(self.query(tokens))
-        key = self._split_heads(self.key(context))
-        scale = sharpness / query.shape[-1] ** 0.5
-        scores = query @ key.mT * scale
-        return scores.softmax(-1)
+    def read(self, context: Tensor) -> KeysAndValues:
+        return KeysAndValues(self._split_heads(self.key(context)), self._split_heads(self.value(context)))
 
-    def forward(self, tokens: Tensor, context: Tensor, sharpness: float = 1.0) -> Tensor:
+    def scores(self, tokens: Tensor, key: Tensor, sharpness: float = 1.0) -> Tensor:
+        """What goes into the softmax, as [B, heads, t, n]."""
         query = self._split_heads(self.query(tokens))
-        key = self._split_heads(self.key(context))
-        value = self._split_heads(self.value(context))
         scale = sharpness / query.shape[-1] ** 0.5
-        mixed = functional.scaled_dot_product_attention(query, key, value, scale=scale)
-        joined = mixed.transpose(1, 2).flatten(2)  # [B, t, width]
-        return self.output(joined)
+        return query @ key.mT * scale
+
+    def join(self, means: Tensor) -> Tensor:
+        """The heads' weighted means [B, heads, t, width / heads], as what is added to the tokens [B, t, width]."""
+        return self.output(means.transpose(1, 2).flatten(2))
+
+    def forward(self, tokens: Tensor, context: KeysAndValues, sharpness: float = 1.0) -> Tensor:
+        query = self._split_heads(self.query(tokens))
+        scale = sharpness / query.shape[-1] ** 0.5
+        return self.join(functional.scaled_dot_product_attention(query, context.key, context.value, scale=scale))
 
 
 class Block(nn.Module):
@@ -99,13 +107,21 @@ class Block(nn.Module):
         self.expand = nn.Linear(architecture.width, architecture.hidden, bias=False)
         self.reduce = nn.Linear(architecture.hidden, architecture.width, bias=False)
 
-    def forward(self, tokens: Tensor, n: int, first: int, sharpness: float) -> Tensor:
-        """The updated tokens from position `first` on. The first n tokens are the context."""
-        normed = self.attention_norm(tokens)
-        tokens = tokens[:, first:] + self.attention(normed[:, first:], normed[:, :n], sharpness)
+    def feed_forward(self, tokens: Tensor) -> Tensor:
         normed = self.feed_norm(tokens)
         hidden = functional.silu(self.gate(normed)) * self.expand(normed)  # [B, t, hidden]
         return tokens + self.reduce(hidden)
+
+    def forward(self, tokens: Tensor, n: int, first: int, sharpness: float) -> tuple[Tensor, KeysAndValues]:
+        """The updated tokens from position `first` on, and what they read. The first n tokens are the context."""
+        normed = self.attention_norm(tokens)
+        context = self.attention.read(normed[:, :n])
+        tokens = tokens[:, first:] + self.attention(normed[:, first:], context, sharpness)
+        return self.feed_forward(tokens), context
+
+    def answer(self, queries: Tensor, context: KeysAndValues, sharpness: float) -> Tensor:
+        """The updated tokens of queries, from a context that has been read before."""
+        return self.feed_forward(queries + self.attention(self.attention_norm(queries), context, sharpness))
 
 
 class Transformer(nn.Module):
@@ -151,36 +167,66 @@ class Transformer(nn.Module):
             nn.init.normal_(network.anchor, generator=generator)
         return network
 
-    def _tokens(self, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
-        """The first tokens [B, t, width]: the anchor if there is one, then the rows, and then the queries."""
+    @property
+    def layers(self) -> list[Block]:
+        return list(cast(Iterable[Block], self.blocks))
+
+    def rows(self, x: Tensor, query: Tensor) -> Tensor:
+        """The rows and then the queries as the network sees them, [B, n + m, features]."""
         rows = clipped(x, query) if self.architecture.absolute else standardize(x, query)
         rows = rows.to(self.head.weight)  # the network's device and precision
         unused_features = self.architecture.features - x.shape[2]
-        rows = functional.pad(rows, (0, unused_features))  # [B, n + m, features]
-        sign = functional.pad(2 * y.to(rows) - 1, (0, query.shape[1]))  # [B, n + m]
+        return functional.pad(rows, (0, unused_features))
+
+    def tokens(self, rows: Tensor, y: Tensor) -> Tensor:
+        """The first tokens [B, t, width]: the anchor if there is one, then the rows, and then the queries."""
+        sign = functional.pad(2 * y.to(rows) - 1, (0, rows.shape[1] - y.shape[1]))  # [B, n + m]
         tokens = self.embedding(rows, sign[..., None])
         if self.anchor is None:
             return tokens
-        return torch.cat([self.anchor.expand(len(x), -1, -1), tokens], dim=1)
+        return torch.cat([self.anchor.expand(len(rows), -1, -1), tokens], dim=1)
+
+    def read_out(self, queries: Tensor) -> Tensor:
+        """The logits [B, m] for the queries' tokens [B, m, width]."""
+        return self.head(self.norm(queries))[..., 0]
 
     def attention(self, x: Tensor, y: Tensor, query: Tensor, sharpness: float = 1.0) -> Tensor:
         """The queries' weights on the data rows, as [B, layers, heads, m, n]."""
-        tokens = self._tokens(x, y, query)
-        context_length = tokens.shape[1] - query.shape[1]
+        queries = self._query_tokens(x, query)
         layers = []
-        for block in cast(Iterable[Block], self.blocks):
-            normed = block.attention_norm(tokens)
-            weights = block.attention.weights(normed[:, context_length:], normed[:, :context_length], sharpness)
+        for block, context in zip(self.layers, self.read(x, y, sharpness), strict=True):
+            weights = block.attention.scores(block.attention_norm(queries), context.key, sharpness).softmax(-1)
             layers.append(weights[..., -x.shape[1] :])  # without the anchor
-            tokens = block(tokens, context_length, 0, sharpness)
+            queries = block.answer(queries, context, sharpness)
         return torch.stack(layers, dim=1)
 
     def forward(self, x: Tensor, y: Tensor, query: Tensor, sharpness: float = 1.0) -> Tensor:
-        tokens = self._tokens(x, y, query)
+        tokens = self.tokens(self.rows(x, query), y)
         context_length = tokens.shape[1] - query.shape[1]
-        *earlier_blocks, last_block = self.blocks
+        *earlier_blocks, last_block = self.layers
         for block in earlier_blocks:
-            tokens = block(tokens, context_length, 0, sharpness)
+            tokens, _ = block(tokens, context_length, 0, sharpness)
         # Nothing reads the context after the last block, so that block updates only the queries.
-        queries = last_block(tokens, context_length, context_length, sharpness)  # [B, m, width]
-        return self.head(self.norm(queries))[..., 0]
+        queries, _ = last_block(tokens, context_length, context_length, sharpness)  # [B, m, width]
+        return self.read_out(queries)
+
+    def read(self, x: Tensor, y: Tensor, sharpness: float = 1.0) -> list[KeysAndValues]:
+        """The first half of `forward`: each layer's keys and values. No query has a part in them."""
+        tokens = self.tokens(self.rows(x, x[:, :0]), y)
+        *earlier_blocks, last_block = self.layers
+        layers = []
+        for block in earlier_blocks:
+            tokens, context = block(tokens, tokens.shape[1], 0, sharpness)
+            layers.append(context)
+        return [*layers, last_block.attention.read(last_block.attention_norm(tokens))]
+
+    def answer(self, x: Tensor, layers: list[KeysAndValues], query: Tensor, sharpness: float = 1.0) -> Tensor:
+        """The second half of `forward`: the logits [B, m], from what `read` gave. x only scales the queries."""
+        queries = self._query_tokens(x, query)
+        for block, context in zip(self.layers, layers, strict=True):
+            queries = block.answer(queries, context, sharpness)
+        return self.read_out(queries)
+
+    def _query_tokens(self, x: Tensor, query: Tensor) -> Tensor:
+        rows = self.rows(x, query)[:, x.shape[1] :]
+        return self.embedding(rows, sign=torch.zeros_like(rows[..., :1]))

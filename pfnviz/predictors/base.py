@@ -7,6 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from pfnviz.engine import cancel
 from pfnviz.engine.seeds import child_seed, stream
 from pfnviz.errors import InputError
 from pfnviz.predictors.calls import Calls, pooled
+from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.predictors.naming import Change, changed_phrase, changed_title
 from pfnviz.specs import NESTED
 from pfnviz.truths.base import TruthModel
@@ -116,6 +118,14 @@ class Predictor(ABC):
         The default is the title, which suits a proper name.
         """
         return self.title
+
+    def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
+        """A function that gives `predict(context, query)` for any `query`. Use it if there are several batches.
+
+        A predictor that can do its work on the rows once overrides this, and holds that work within the
+        `allowance`, which is a new one by default. The arrays of `context` must not change meanwhile.
+        """
+        return partial(self.predict, context)
 
     def p1(self, context: Context, points: Floats) -> Floats:
         """P(Y=1) as [B, m], at the same `points` [m, d] for every data set."""

@@ -20,6 +20,7 @@ from pfnviz.networks.settings import CLIP
 from pfnviz.predictors import as_predictor, pickling, released_pickles
 from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.keeping import Kept
 from pfnviz.predictors.labelled import with_labels
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.pfn import Pfn
@@ -62,18 +63,28 @@ def _encoder_for(predictor: Predictor, rows: pd.DataFrame) -> Encoder | NumbersA
 
 
 class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
-    """A classifier whose `fit` only encodes and keeps the rows. The work happens when it predicts."""
+    """A classifier whose `fit` only encodes and keeps the rows. The work happens when it predicts.
+
+    The first prediction keeps its work on the rows for later ones. Pickles and copies leave that out.
+    """
 
     @abstractmethod
     def _on_encoded(self) -> Predictor:
         """The predictor that is given the encoded rows."""
 
+    def _keep(self) -> Kept:
+        """What answers for the fitted classifier. It is made at the first prediction."""
+        return self._predictor.keep(self._context)
+
     def __getstate__(self) -> dict[str, Any]:
-        return pickling.to_state(super().__getstate__())
+        attributes = {name: value for name, value in super().__getstate__().items() if name != "_kept"}
+        return pickling.to_state(attributes)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         has_format = pickling.FORMAT_KEY in state
         super().__setstate__(pickling.from_state(state) if has_format else released_pickles.migrated(state))
+        if hasattr(self, "classes_"):
+            self._kept: list[Kept] = []
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -111,13 +122,16 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
         self._encoder = encoder
         self._predictor = predictor
         self._context = context
+        self._kept = []  # filled in place, as scikit-learn lets no prediction set an attribute
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Probabilities [rows, classes], in the order of `classes_`."""
         check_is_fitted(self, "classes_")
         query = self._encoder(self._frame(X, reset=False))
-        return self._predictor.predict(self._context, query[None])[0]
+        if not self._kept:
+            self._kept[:] = [self._keep()]
+        return self._kept[0](query[None])[0]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The most probable class of each row."""

@@ -11,11 +11,12 @@ import numpy as np
 from pfnviz.arrays import Floats, Integers
 from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Calls, Context, Predictor, Wrapper
-from pfnviz.predictors.focusing.blockwise import block_average, block_calls
+from pfnviz.predictors.focusing.blockwise import block_average, block_calls, keep_blocks
 from pfnviz.predictors.focusing.directions import direction_calls, learn_directions
 from pfnviz.predictors.focusing.order import random_order
 from pfnviz.predictors.focusing.patches import Patches
 from pfnviz.predictors.focusing.safeguard import halves, local_weight
+from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.predictors.naming import Change
 
 LEAST_ROWS = 64  # with fewer, the answer is the base's own
@@ -39,18 +40,26 @@ class Focus:
 
     def plain(self, query: Floats) -> Floats:
         """The base's own answer [m, classes], which is averaged over blocks above `PLAIN_ROWS` rows."""
-        if self.patches is None or self.data.n <= PLAIN_ROWS:
-            return self.base.predict(self.data, query[None])[0]
-        return block_average(self.base, self.data.cut(self.order), query, PLAIN_ROWS)
+        return self._keep_plain(Allowance(0))(query[None])[0]
 
     def predict(self, query: Floats) -> Floats:
         """Class probabilities [m, classes] at `query` [m, d]."""
+        return self.keep(Allowance(0))(query[None])[0]
+
+    def keep(self, allowance: Allowance) -> Kept:
+        """`predict` for several batches of queries."""
         if self.patches is None or self.weight == 0:
-            return self.plain(query)
-        local = self.patches.predict(self.base, query)
+            return self._keep_plain(allowance)
+        local = self.patches.keep(self.base, allowance)
         if self.weight == 1:
             return local
-        return self.weight * local + (1 - self.weight) * self.plain(query)
+        plain = self._keep_plain(allowance)
+        return lambda query: self.weight * local(query) + (1 - self.weight) * plain(query)
+
+    def _keep_plain(self, allowance: Allowance) -> Kept:
+        if self.patches is None or self.data.n <= PLAIN_ROWS:
+            return self.base.keep(self.data, allowance)
+        return keep_blocks(self.base, self.data.cut(self.order), PLAIN_ROWS, allowance)
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,16 @@ class Focused(Wrapper):
         for index, points in enumerate(query):
             probabilities[index] = self.focus(context, index).predict(points)
         return probabilities
+
+    def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
+        self.check(d=context.d, classes=context.classes)
+        if context.n < LEAST_ROWS:
+            return self.base.keep(context, allowance)
+        allowance = allowance or Allowance()
+        answers = [self.focus(context, index).keep(allowance) for index in range(len(context.x))]
+        return lambda query: np.concatenate(
+            [answer(points[None]) for answer, points in zip(answers, query, strict=True)]
+        )
 
     def focus(self, context: Context, index: int = 0) -> Focus:
         """Learn the directions, the patches and the weight from data set `index`. No query has a part in that."""

@@ -10,6 +10,7 @@ from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.estimators import PFNClassifier, _InContextClassifier
 from pfnviz.predictors.focused import Focused
+from pfnviz.predictors.keeping import Allowance, Kept
 
 
 class FocusedClassifier(_InContextClassifier):
@@ -50,4 +51,7 @@ class FocusedClassifier(_InContextClassifier):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Probabilities [rows, classes], in the order of `classes_`."""
         check_is_fitted(self, "_focus")
-        return self._focus.predict(self._encoder(self._frame(X, reset=False)))
+        return super().predict_proba(X)
+
+    def _keep(self) -> Kept:
+        return self._focus.keep(Allowance())

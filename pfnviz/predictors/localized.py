@@ -8,6 +8,7 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.cancel import blocks
 from pfnviz.predictors.base import Calls, Context, Predictor, Wrapper
 from pfnviz.predictors.distance import nearest
+from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.predictors.naming import Change
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR, DEFAULT_RULE, NeighbourRule
 
@@ -55,6 +56,11 @@ class Localized(Wrapper, NeighbourRule):
     @property
     def reader(self) -> Predictor:
         return self.base
+
+    def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
+        if self.neighbours(context.n, context.d) == context.n:
+            return self.base.keep(context, allowance)
+        return super().keep(context)  # each query has rows of its own
 
     def predict(self, context: Context, query: Floats) -> Floats:
         k = self.neighbours(context.n, context.d)

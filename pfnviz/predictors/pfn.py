@@ -1,5 +1,6 @@
 """A pre-trained transformer as a predictor. Torch loads at the first prediction."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +14,12 @@ from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load, shipped
 from pfnviz.paths import user_path
 from pfnviz.predictors.base import Context, InputLimits, Predictor
+from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.specs import LOCAL
 
 _BATCH_ROWS = 2048  # the activations of this many rows stay in the processor's cache
 _QUERY_ROWS = 16_384  # the most queries in one pass
+_KEPT_QUERY_ROWS = 2048  # the most queries that read a kept context at once
 _OPERATIONS_PER_SECOND = 5e10  # of one core in float32, roughly
 
 
@@ -114,8 +117,45 @@ class Pfn(Predictor):
         self.check(d=context.d, classes=context.classes)
         if context.n == 0 or context.classes == 1:
             return context.uniform(query)
-        logits = self._logits(context, query)
-        return np.stack([expit(-logits), expit(logits)], axis=-1)
+        return _probabilities(self._logits(context, query))
+
+    def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
+        """Rows never attend to queries, so each layer's keys and values are computed now, and once."""
+        self.check(d=context.d, classes=context.classes)
+        if context.n == 0 or context.classes == 1:
+            return context.uniform
+        bytes_each = self.weights.architecture.kept_numbers(context.n) * self.precision // 8 + context.x[:1].nbytes
+        count = (allowance or Allowance()).take(len(context.x), bytes_each)
+        batches = [(part, self._read(context.select(part))) for part in blocks(count, context.n, _BATCH_ROWS)]
+        others = context.select(slice(count, None))
+
+        def kept(query: Floats) -> Floats:
+            logits = np.empty(query.shape[:2])
+            for datasets, answer in batches:
+                logits[datasets] = answer(query[datasets])
+            logits[count:] = self._logits(others, query[count:])
+            return _probabilities(logits)
+
+        return kept
+
+    def _read(self, context: Context) -> Callable[[Floats], Floats]:
+        """Run the network on the rows of one batch. The result gives the logits [B, m] at any queries."""
+        import torch
+
+        network = self.weights.network(self.precision)
+        sharpness = self.sharpness(context.n)
+        with torch.inference_mode():
+            x = torch.tensor(context.x)
+            layers = network.read(x, torch.tensor(context.y), sharpness)
+
+        @torch.inference_mode()
+        def answer(query: Floats) -> Floats:
+            logits = np.empty(query.shape[:2])
+            for block in blocks(query.shape[1], len(query), _KEPT_QUERY_ROWS):
+                logits[:, block] = network.answer(x, layers, torch.tensor(query[:, block]), sharpness).cpu().numpy()
+            return logits
+
+        return answer
 
     def _logits(self, context: Context, query: Floats) -> Floats:
         """The logits of Y=1 as [B, m], computed in batches."""
@@ -142,3 +182,8 @@ class Pfn(Predictor):
             y = torch.tensor(context.y)
             weights = self.weights.network().attention(x, y, torch.tensor(query), self.sharpness(context.n))
         return weights.cpu().numpy()
+
+
+def _probabilities(logits: Floats) -> Floats:
+    """The probabilities [..., 2] of both classes, for logits of Y=1."""
+    return np.stack([expit(-logits), expit(logits)], axis=-1)

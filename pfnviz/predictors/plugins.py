@@ -13,6 +13,7 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context, InputLimits, Predictor
+from pfnviz.predictors.keeping import Allowance, Kept
 
 VARIABLE = "PFNVIZ_PREDICTORS"  # it holds NAME=module:object, separated by commas
 GROUP = "pfnviz.predictors"  # of the entry points through which installed packages offer predictors
@@ -98,6 +99,9 @@ class Plugin(Predictor):
 
     def predict(self, context: Context, query: Floats) -> Floats:
         return self.model.predict(context, query)
+
+    def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
+        return self.model.keep(context, allowance=allowance)
 
     def p1(self, context: Context, points: Floats) -> Floats:
         return self.model.p1(context, points)

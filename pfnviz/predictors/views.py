@@ -13,31 +13,48 @@ _NEGLIGIBLE = 1e-9  # a singular value this far below the largest is a rounding 
 _TIE_DECIMALS = 8  # correlations that agree this far are tied, so that rounding does not rank them
 
 
-def narrow_views(x: Floats, labels: Floats, query: Floats, width: int) -> Floats:
-    """Two narrow tables for each column of `labels` [n, targets], as [targets, 2, n + m, width].
+class NarrowViews:
+    """Two narrow tables of the rows x [n, d] for each column of `labels` [n, targets].
 
-    Each table holds the rows x [n, d] and then the queries [m, d]. The first has the columns that correlate
-    most with the label. The second has a ridge score and the leading principal components, and then zeros.
+    The first has the columns that correlate most with the label. The second has a ridge score and the leading
+    principal components, and then zeros. `rows` holds the tables as [targets, 2, n, width].
     """
-    n, d = x.shape
-    rows = _standardize(x, query)
-    left, singular, right = _decompose(rows[:n])
-    signs = np.sign(right @ np.cos(np.arange(d)))  # a fixed direction orients the components, and no row order does
-    components = rows @ (right.T * signs)
-    summary_width = math.ceil(_SUMMARY_SHARE * width)
 
-    tables = np.zeros((labels.shape[1], VIEWS, len(rows), width))
-    for target, y in enumerate(labels.T):
-        strength = np.abs((y - y.mean()) @ rows[:n]).round(_TIE_DECIMALS)
-        strongest = np.argsort(-strength, kind="stable")[:width]
-        tables[target, 0] = rows[:, strongest]
-        if len(singular):
-            row_scores, coefficients = ridge_scores(left, singular, y)
-            query_scores = rows[n:] @ right.T @ coefficients
-            scores = np.concatenate([row_scores, query_scores])
-            summary = np.column_stack([scores, components])[:, :summary_width]
-            tables[target, 1, :, : summary.shape[1]] = summary
-    return tables
+    def __init__(self, x: Floats, labels: Floats, width: int) -> None:
+        self._width = width
+        self._mean = x.mean(0)
+        self._spread = np.where(np.ptp(x, axis=0) > 0, x.std(0), np.inf)  # a constant column becomes zero
+        rows = (x - self._mean) / self._spread
+        left, singular, right = _decompose(rows)
+        # A fixed direction orients the components, and no row order does.
+        signs = np.sign(right @ np.cos(np.arange(x.shape[1])))
+        self._axes = (right.T * signs)[:, : math.ceil(_SUMMARY_SHARE * width) - 1].copy()  # [d, components]
+
+        self._strongest = []
+        self._slopes = np.zeros((x.shape[1], labels.shape[1]))  # of each target's ridge score
+        scores = np.zeros(labels.shape)
+        for target, y in enumerate(labels.T):
+            strength = np.abs((y - y.mean()) @ rows).round(_TIE_DECIMALS)
+            self._strongest.append(np.argsort(-strength, kind="stable")[:width])
+            if len(singular):
+                scores[:, target], coefficients = ridge_scores(left, singular, y)
+                self._slopes[:, target] = right.T @ coefficients
+        self.rows = self._tables(rows, scores)
+
+    def at(self, query: Floats) -> Floats:
+        """The queries [m, d] in each view, as [targets, 2, m, width]."""
+        rows = (query - self._mean) / self._spread
+        return self._tables(rows, rows @ self._slopes)
+
+    def _tables(self, rows: Floats, scores: Floats) -> Floats:
+        """The views of standardized `rows` [t, d], which have the ridge `scores` [t, targets]."""
+        components = rows @ self._axes
+        tables = np.zeros((len(self._strongest), VIEWS, len(rows), self._width))
+        for target, strongest in enumerate(self._strongest):
+            tables[target, 0] = rows[:, strongest]
+            tables[target, 1, :, 0] = scores[:, target]
+            tables[target, 1, :, 1 : 1 + components.shape[1]] = components
+        return tables
 
 
 def ridge_scores(left: Floats, singular: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -58,13 +75,6 @@ def ridge_scores(left: Floats, singular: Floats, y: Floats) -> tuple[Floats, Flo
     best = (left_out_residuals**2).sum(0).argmin()
     scores = (fitted[:, best] - leverage[:, best] * centred) / (1 - leverage[:, best])
     return scores, projections[:, best] / singular
-
-
-def _standardize(x: Floats, query: Floats) -> Floats:
-    """The rows and then the queries as [n + m, d], scaled by the rows alone. A constant column becomes zero."""
-    varies = np.ptp(x, axis=0) > 0
-    spread = np.where(varies, x.std(0), np.inf)
-    return (np.concatenate([x, query]) - x.mean(0)) / spread
 
 
 def _decompose(rows: Floats) -> tuple[Floats, Floats, Floats]:

@@ -58,4 +58,4 @@ def test_attention_equals_torchs_own():
     theirs.in_proj_weight.data = torch.cat([ours.query.weight, ours.key.weight, ours.value.weight])
     theirs.out_proj.weight = ours.output.weight
     tokens = torch.randn(2, 9, 64, generator=torch.Generator().manual_seed(0))
-    torch.testing.assert_close(ours(tokens, tokens[:, :6]), theirs(tokens, tokens[:, :6], tokens[:, :6])[0])
+    torch.testing.assert_close(ours(tokens, ours.read(tokens[:, :6])), theirs(tokens, tokens[:, :6], tokens[:, :6])[0])

@@ -87,6 +87,15 @@ def test_other_queries_and_data_sets_are_irrelevant(predictor):
     np.testing.assert_allclose(alone[0, 0], predictor.predict(context, query)[1, 3], atol=1e-5)
 
 
+@pytest.mark.parametrize("n", [0, 30])
+def test_a_kept_context_agrees_with_predict(predictor, n):
+    context, query = problem(predictor, n)
+    kept = predictor.keep(context)
+    expected = predictor.predict(context, query)
+    np.testing.assert_allclose(kept(query[:, 3:]), expected[:, 3:], rtol=0, atol=1e-5)
+    np.testing.assert_allclose(kept(query), expected, rtol=0, atol=1e-5)
+
+
 def assert_sizes_agree_with_predict(predictor, sizes, classes=2):
     context, query = problem(predictor, classes=classes)
     points = query[0]

@@ -24,8 +24,8 @@ def test_a_networks_attention_weights_rebuild_its_layers():
     for hook in hooks:
         hook.remove()
     weights = torch.tensor(predictor.attention(context, query))
-    for index, (layer, (rows, output)) in enumerate(zip(layers, seen, strict=True)):
-        mixed = torch.einsum("bhmn,bnhe->bmhe", weights[:, index], layer.value(rows).unflatten(-1, (2, -1)))
+    for index, (layer, (context, output)) in enumerate(zip(layers, seen, strict=True)):
+        mixed = torch.einsum("bhmn,bhne->bmhe", weights[:, index], context.value)
         torch.testing.assert_close(layer.output(mixed.flatten(2)), output[:, -3:], atol=1e-4, rtol=1e-4)
 
 
@@ -45,7 +45,6 @@ def test_the_captured_weights_rebuild_every_layers_output():
     Pfn().p1(CONTEXT, POINTS)
     for hook in hooks:
         hook.remove()
-    for layer, (module, (_, rows, _), output) in zip(weights, seen, strict=True):
-        values = module.value(rows[0]).unflatten(-1, (module.heads, -1))
-        rebuilt = module.output(torch.einsum("hmn,nhw->mhw", torch.tensor(layer), values).flatten(1))
+    for layer, (module, (_, context, _), output) in zip(weights, seen, strict=True):
+        rebuilt = module.output(torch.einsum("hmn,hnw->mhw", torch.tensor(layer), context.value[0]).flatten(1))
         torch.testing.assert_close(rebuilt, output[0, -5:], atol=1e-4, rtol=1e-4)

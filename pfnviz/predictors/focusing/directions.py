@@ -7,7 +7,8 @@ import numpy as np
 from pfnviz.arrays import Floats
 from pfnviz.engine.cancel import blocks
 from pfnviz.predictors.base import Calls, Context, Predictor
-from pfnviz.predictors.focusing.blockwise import block_average, block_calls
+from pfnviz.predictors.focusing.blockwise import block_calls, keep_blocks
+from pfnviz.predictors.keeping import Allowance
 
 _PROBES = 64  # the rows at which the gradient is taken
 _STEP = 0.25  # of the central differences, in standard deviations
@@ -83,9 +84,11 @@ def _gradients(base: Predictor, data: Context, steps: Floats) -> Floats:
     """(q(x + step) - q(x - step)) / 2 as [probes, d, classes], for each of the `steps` [d, d]."""
     probes = data.x[0, :_PROBES]
     differences = np.empty((len(probes), data.d, data.classes))
-    for block in blocks(len(probes), 2 * data.d**2, _BLOCK_ENTRIES):
+    batches = list(blocks(len(probes), 2 * data.d**2, _BLOCK_ENTRIES))
+    average = keep_blocks(base, data, _BLOCK_ROWS, Allowance() if len(batches) > 1 else Allowance(0))
+    for block in batches:
         points = probes[block, None] + np.stack([steps, -steps])[:, None]  # [2, block, d, d]
-        answers = block_average(base, data, points.reshape(-1, data.d), _BLOCK_ROWS)
+        answers = average(points.reshape(1, -1, data.d))
         ahead, behind = answers.reshape(2, -1, data.d, data.classes)
         differences[block] = (ahead - behind) / 2
     return differences

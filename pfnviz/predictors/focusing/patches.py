@@ -1,6 +1,7 @@
 """Overlapping neighbourhoods that all queries share, so that localizing costs a few passes and not one for each."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from scipy.cluster.vq import vq
@@ -10,6 +11,7 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.cancel import check
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.focusing.directions import Directions
+from pfnviz.predictors.keeping import Allowance, Kept
 
 _K_MEANS_STEPS = 20
 _LEAST_RADIUS = 1e-9  # of a patch whose rows all coincide
@@ -74,15 +76,28 @@ class Patches:
 
     def predict(self, base: Predictor, query: Floats) -> Floats:
         """The weighted mean [m, classes] of the answers of `base` on each patch, at `query` [m, d]."""
-        shown = query if self.keeps_features else self.balls.directions.coordinates(query)
-        probabilities = np.zeros((len(query), self.data.classes))
-        for rows, weights in zip(self.rows, self.balls.weights(query).T, strict=True):
-            check()
-            reached = weights > 0
-            if reached.any():
-                answers = base.predict(self.data.cut(rows), shown[None, reached])[0]
-                probabilities[reached] += weights[reached, None] * answers
-        return probabilities
+        return self.keep(base, Allowance(0))(query[None])[0]
+
+    def keep(self, base: Predictor, allowance: Allowance) -> Kept:
+        """`predict` for several batches of queries. A patch is read when a query first reaches it."""
+
+        @cache
+        def answer_of(patch: int) -> Kept:
+            return base.keep(self.data.cut(self.rows[patch]), allowance)
+
+        def weighted_mean(query: Floats) -> Floats:
+            (points,) = query
+            shown = points if self.keeps_features else self.balls.directions.coordinates(points)
+            probabilities = np.zeros((len(points), self.data.classes))
+            for patch, weights in enumerate(self.balls.weights(points).T):
+                check()
+                reached = weights > 0
+                if reached.any():
+                    answers = answer_of(patch)(shown[None, reached])[0]
+                    probabilities[reached] += weights[reached, None] * answers
+            return probabilities[None]
+
+        return weighted_mean
 
 
 def _k_means(points: Floats, count: int) -> Floats:
