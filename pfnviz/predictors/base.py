@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.predictors.naming import Change, changed_phrase, changed_title
 from pfnviz.specs import NESTED
 from pfnviz.truths.base import TruthModel
+
+if TYPE_CHECKING:
+    from pfnviz.networks.inside import Inside
 
 _SELECTING_SECONDS = 2e-8  # a wrapper's own time for each row, when it picks the rows of one call
 
@@ -185,6 +188,10 @@ class Predictor(ABC):
 
     def attention(self, context: Context, query: Floats) -> Floats | None:
         """The queries' weights on the rows, [B, layers, heads, m, n], if the predictor has attention."""
+        return None
+
+    def inside(self, x: Floats, y: Integers, query: Floats) -> "Inside | None":
+        """Every step of the pass over x [n, d], y [n] and `query` [m, d], if the predictor is one of our networks."""
         return None
 
     def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers | None:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.cancel import blocks
 from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load, shipped
@@ -16,6 +17,9 @@ from pfnviz.paths import user_path
 from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.specs import LOCAL
+
+if TYPE_CHECKING:
+    from pfnviz.networks.inside import Inside
 
 _BATCH_ROWS = 2048  # the activations of this many rows stay in the processor's cache
 _QUERY_ROWS = 16_384  # the most queries in one pass
@@ -173,6 +177,14 @@ class Pfn(Predictor):
                     points = torch.tensor(query[datasets, block])
                     logits[datasets, block] = network(x, y, points, sharpness).cpu().numpy()
         return logits
+
+    def inside(self, x: Floats, y: Integers, query: Floats) -> "Inside":
+        from pfnviz.networks.inside import look_inside
+
+        if len(x) == 0 or len(query) == 0:
+            raise InputError("A pass of the network needs at least one row and one query.")
+        self.check(d=x.shape[1], classes=int(y.max()) + 1)
+        return look_inside(self.weights.network(self.precision), x, y, query, self.sharpness(len(x)))
 
     def attention(self, context: Context, query: Floats) -> Floats:
         import torch
