@@ -7,19 +7,16 @@ The engine does that work, or finds it in the store. `summarize` then turns the 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
 from pfnviz.engine.store import first_indices, length
 from pfnviz.engine.work import Done, Plan
-from pfnviz.errors import whole_number
+from pfnviz.studies import fields
+from pfnviz.studies.fields import MIN_DATASETS
 from pfnviz.studies.setting_types import given_settings
 from pfnviz.studies.wording import readable
-
-MAX_SEED = 2**63 - 1
-MIN_DATASETS = 3  # a standard error for a variance needs this many
 
 
 class Cell(NamedTuple):
@@ -37,11 +34,6 @@ class StudyResult(ABC):
 
     study: "Study"
     tables: ClassVar[tuple[str, ...]] = ("table",)  # the attributes that are DataFrames
-
-    @cached_property
-    def memo(self) -> dict[object, Any]:
-        """A place for what others derive from this result, such as its figures."""
-        return {}
 
     @property
     @abstractmethod
@@ -77,14 +69,14 @@ class StudyResult(ABC):
 class Study(ABC):
     """The settings of an experiment. Bad ones raise an `InputError` when the study is made.
 
-    Making a study and its plan must be quick, as pages do both on every run. Anything slow is a task.
+    `fields.py` says how a setting is declared. Making a study and its plan must be quick. Anything slow is a task.
     """
 
-    seed: int = 0
+    seed: int = fields.seed()
 
     def __post_init__(self) -> None:
-        whole_number("seed", self.seed, 0, MAX_SEED)
-        given_settings(self)  # this reads every setting, which checks it
+        for name, declaration in fields.declarations(type(self)).items():
+            declaration.check(name, getattr(self, name))
         self.plan()  # the tasks check that their predictors can take the truth
 
     @abstractmethod

@@ -5,11 +5,10 @@ A study declares one as it would any field, with its default as a user would wri
     truth: TruthSetting = TruthSetting("sine(d=5)")
 
 Then `MyStudy(truth="step(d=1)").truth` is a `TruthModel`, and `MyStudy.truth` is the default text, which
-a page shows in its control. Plain numbers and words need none of this. They are ordinary fields, which the
-study checks in its `__post_init__`.
+a page shows in its control. Plain numbers and words need none of this, and are declared with `fields.py`.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Number
@@ -24,6 +23,7 @@ from pfnviz.predictors import as_predictor, as_predictors
 from pfnviz.predictors.base import Predictor
 from pfnviz.priors import as_prior
 from pfnviz.priors.base import Prior
+from pfnviz.studies.fields import Declaration
 from pfnviz.truths import as_truth
 from pfnviz.truths.base import TruthModel
 
@@ -33,15 +33,20 @@ Given = TypeVar("Given")
 Value = TypeVar("Value")
 
 
-class Setting(ABC, Generic[Given, Value]):
+class Setting(Declaration, Generic[Given, Value]):
     """A dataclass field that is set with a `Given` and read as a `Value`. It is a Python descriptor.
 
     The conversion happens once, on first reading, so it may read the study's other settings. A study
     reads all its settings when it is made, so a bad one is refused at once.
     """
 
-    def __init__(self, default: Given) -> None:
+    label = ""  # a subclass gives its usual one
+    takes = ""
+
+    def __init__(self, default: Given, label: str = "", *, help: str | None = None) -> None:
         self.default = default
+        self.label = label or self.label
+        self.help = help
 
     @abstractmethod
     def convert(self, given: Given, study: Any) -> Value:
@@ -74,7 +79,17 @@ def given_settings(study: Any) -> dict[str, Any]:
 
 
 class TruthSetting(Setting[str | TruthModel, TruthModel]):
-    """A spec or a `Truth`, of a kind that the study takes. `OnTruth` says how a study declares that."""
+    """A spec or a `Truth`, of a kind that the study takes. `OnTruth` says how a study declares that.
+
+    A page takes at most `shown_d` features.
+    """
+
+    label = "Truth"
+    takes = "a truth or its spec"
+
+    def __init__(self, default: str | TruthModel, *, shown_d: int = 1) -> None:
+        super().__init__(default)
+        self.shown_d = shown_d
 
     def convert(self, given: str | TruthModel, study: Any) -> TruthModel:
         truth = as_truth(given)
@@ -94,7 +109,14 @@ class TruthSetting(Setting[str | TruthModel, TruthModel]):
 
 
 class PriorSetting(Setting[str | Prior, Prior]):
-    """A prior or its spec."""
+    """A prior or its spec. A page takes those that are `offered`, by their names, with any parameters."""
+
+    label = "Prior"
+    takes = "a prior or its spec"
+
+    def __init__(self, default: str | Prior, label: str = "", *, offered: Sequence[str] = ()) -> None:
+        super().__init__(default, label)
+        self.offered = tuple(offered)
 
     def convert(self, given: str | Prior, study: Any) -> Prior:
         return as_prior(given)
@@ -102,6 +124,9 @@ class PriorSetting(Setting[str | Prior, Prior]):
 
 class PredictorSetting(Setting[object, Predictor]):
     """A spec, a scikit-learn classifier or a function `f(x, y, query)`."""
+
+    label = "Predictor"
+    takes = "a predictor or its spec"
 
     def convert(self, given: object, study: Any) -> Predictor:
         return as_predictor(given)
@@ -124,7 +149,7 @@ class NamedPredictors(Mapping[str, Predictor]):
         return len(self.pairs)
 
     def title(self, name: str) -> str:
-        """For legends and sentences: the name that the user chose, or else the predictor's own title.
+        """For legends: the name that the user chose, or else the predictor's own title.
 
         Predictors that share a title keep their names, so that they can be told apart.
         """
@@ -134,9 +159,17 @@ class NamedPredictors(Mapping[str, Predictor]):
             return name
         return own_title
 
+    def phrase(self, name: str) -> str:
+        """For the middle of a sentence, such as "the network". One that has no title of its own goes by its name."""
+        predictor = self[name]
+        return predictor.phrase if self.title(name) == predictor.title and not self.named_by_user else f"“{name}”"
+
 
 class PredictorsSetting(Setting[object, NamedPredictors]):
     """One predictor, a list of them, or {name: predictor}. None asks the study for its `default_predictors`."""
+
+    label = "Predictors"
+    takes = "one predictor, a list, or a dictionary by name"
 
     def convert(self, given: object, study: Any) -> NamedPredictors:
         if isinstance(given, NamedPredictors):
@@ -146,7 +179,17 @@ class PredictorsSetting(Setting[object, NamedPredictors]):
 
 
 class SizesSetting(Setting[int | Iterable[int], tuple[int, ...]]):
-    """One number of rows or several, from the study's `smallest_size` on. They are sorted, without repeats."""
+    """One number of rows or several, from the study's `smallest_size` on. They are sorted, without repeats.
+
+    A page asks for at least `fewest_shown` of them.
+    """
+
+    label = "Numbers of rows, n"
+    takes = "a whole number or several"
+
+    def __init__(self, default: int | Iterable[int], label: str = "", *, fewest_shown: int = 1) -> None:
+        super().__init__(default, label)
+        self.fewest_shown = fewest_shown
 
     def convert(self, given: int | Iterable[int], study: Any) -> tuple[int, ...]:
         listed: list[object] = [given]
@@ -165,6 +208,9 @@ class SizesSetting(Setting[int | Iterable[int], tuple[int, ...]]):
 class QuerySetting(Setting[float | Sequence[float], tuple[float, ...]]):
     """A point with as many features as the study's truth. One number stands for every feature."""
 
+    label = "Query"
+    takes = "one number, or one for each feature"
+
     def convert(self, given: float | Sequence[float], study: Any) -> tuple[float, ...]:
         d = study.truth.d
         values = [given] * d if np.isscalar(given) else given
@@ -174,7 +220,17 @@ class QuerySetting(Setting[float | Sequence[float], tuple[float, ...]]):
 
 
 class TestPointsSetting(Setting[int | ArrayLike, int | Floats]):
-    """How many test points to draw from the study's truth, or the points themselves as [m, d]."""
+    """How many test points to draw from the study's truth, or the points themselves as [m, d].
+
+    A page's slider has these `steps`.
+    """
+
+    label = "Test points"
+    takes = "a whole number up to 100,000, or an array of points"
+
+    def __init__(self, default: int | ArrayLike, *, steps: Sequence[int] = ()) -> None:
+        super().__init__(default)
+        self.steps = tuple(steps)
 
     def convert(self, given: int | ArrayLike, study: Any) -> int | Floats:
         if isinstance(given, Number):

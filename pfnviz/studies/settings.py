@@ -13,14 +13,13 @@ import numpy as np
 from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done
-from pfnviz.errors import InputError, whole_number
+from pfnviz.errors import InputError
+from pfnviz.studies import fields
 from pfnviz.studies.averaging.base import Averaging
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.averaging.shared import SharedPoints
 from pfnviz.studies.base import MIN_DATASETS, Study, common_datasets
 from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TestPointsSetting, TruthSetting
-
-MAX_DATASETS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,11 +49,7 @@ class AtQuery(OnTruth):
 class Repeated(Study):
     """A study that is repeated on a number of independent `datasets`."""
 
-    datasets: int = 200
-
-    def __post_init__(self) -> None:
-        whole_number("datasets", self.datasets, MIN_DATASETS, MAX_DATASETS)
-        super().__post_init__()
+    datasets: int = fields.datasets(200)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,12 +62,11 @@ class OverTestPoints(OnTruth, Repeated):
 
     truth: TruthSetting = TruthSetting("sine(d=1)")
     test_points: TestPointsSetting = TestPointsSetting(100)
-    shared_points: bool = False
-
-    def __post_init__(self) -> None:
-        if self.shared_points not in (True, False):
-            raise InputError(f"shared_points must be True or False, not {self.shared_points!r}.")
-        super().__post_init__()
+    shared_points: bool = fields.switch(
+        False,
+        "Share the test points, as the paper does",
+        help="Otherwise each pair of data sets gets new test points. Shared points can miss a bias that lies far out.",
+    )
 
     @property
     def has_shared_points(self) -> bool:
@@ -119,8 +113,12 @@ class OnPredictors(Study):
         raise InputError("Give at least one predictor, such as 'pfn'.")
 
     def title(self, name: str) -> str:
-        """How legends and sentences call the predictor of that name."""
+        """How legends call the predictor of that name."""
         return self.predictors.title(name)
+
+    def phrase(self, name: str) -> str:
+        """How sentences call the predictor of that name."""
+        return self.predictors.phrase(name)
 
     @property
     def titles(self) -> dict[str, str]:

@@ -5,10 +5,8 @@ import plotly.graph_objects as go
 from pfnviz.errors import InputError
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.error.locality import LocalityResult
+from pfnviz.studies.error.locality import LARGEST_RADIUS, PICTURE_SIZES, LocalityResult
 
-PICTURE_SIZES = (25, 100, 400, 1000, 4000)  # the play button steps through these
-LARGEST_RADIUS = 3  # to which it can be dragged
 _PICTURE_RANGE = (-0.05, 1.25)  # the handles stand above the curves
 _LEAST_TOP = 0.2  # of the axis of changes, which grows only if they exceed this
 

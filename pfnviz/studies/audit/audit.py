@@ -107,3 +107,6 @@ def _query(truth: TruthModel) -> Floats:
     points = truth.test_points(0, TEST_POINTS)
     distances = np.linalg.norm(points - np.median(points, axis=0), axis=1)
     return points[[distances.argmin()]]
+
+
+STUDY = Audit

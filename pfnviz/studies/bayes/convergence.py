@@ -221,3 +221,6 @@ class ConvergenceResult(StudyResult):
         if slope is not None:
             text += f" From n = {self.slope_sizes[0]:,}, that distance has slope {slope:.2f}."
         return text
+
+
+STUDY = Convergence

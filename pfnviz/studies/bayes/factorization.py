@@ -189,3 +189,6 @@ class FactorizationResult(StudyResult):
         sizes = self.study.sizes
         end_sizes = sorted({sizes[0], sizes[-1]})
         return [f"At n = {n:,}, formula (1) loses {self.excess(n):.2g} nats to the PPD." for n in end_sizes]
+
+
+STUDY = Factorization

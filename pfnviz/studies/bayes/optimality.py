@@ -139,3 +139,6 @@ class OptimalityResult(StudyResult):
         for name in study.predictors:
             sentences.append(f"{study.title(name)} exceeds that by {self.excess(name, study.sizes):.3f}.")
         return sentences
+
+
+STUDY = Optimality

@@ -199,3 +199,6 @@ class PosteriorPredictiveResult(StudyResult):
         if self.study.idle_edits:
             sentences.append(self.study.idle_edits)
         return sentences
+
+
+STUDY = PosteriorPredictive

@@ -165,3 +165,6 @@ class PriorsResult(StudyResult):
             f"Data sets of at most {_SMALL_SIZE} rows are {small_share.bundled:.0%} of the bundled network's "
             f"size prior, and {small_share.uniform:.0%} of the uniform one.",
         ]
+
+
+STUDY = Priors

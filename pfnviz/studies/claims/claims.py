@@ -115,3 +115,6 @@ class ClaimsResult(StudyResult):
             else:
                 sentences.append(f"{tally} ({'; '.join(names)}).")
         return sentences
+
+
+STUDY = Claims

@@ -351,3 +351,6 @@ def _higher_or_lower(difference: Estimate) -> str:
         return "not clearly different"
     direction = "higher" if difference.value > 0 else "lower"
     return f"{direction} by {estimates.plus_minus(abs(difference.value), difference.margin)}"
+
+
+STUDY = BiasVariance

@@ -125,3 +125,6 @@ class DecompositionResult(StudyResult):
             variance = estimates.variance(p1)
             sentences.append(f"At n = {n:,}, the bias is {bias:.3f} and the variance is {variance:.2g}.")
         return sentences
+
+
+STUDY = Decomposition

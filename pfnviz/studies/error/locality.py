@@ -11,10 +11,10 @@ import pandas as pd
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import real_number, whole_number
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
+from pfnviz.studies import fields
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.grids import grid
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorsSetting, QuerySetting, SizesSetting, TruthSetting
@@ -24,6 +24,8 @@ from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
 from pfnviz.studies.wording import CANNOT_TELL, listed, number, readable
 from pfnviz.truths.base import TruthModel
 
+PICTURE_SIZES = (25, 100, 400, 1000, 4000)  # the play button steps through these
+LARGEST_RADIUS = 3  # on the page
 _REFERENCE_SIZE = 100  # the size at which the radius is the study's `radius`
 _RADIUS_DECIMALS = 10  # a radius enters store keys, which must not depend on a platform's last digit
 
@@ -92,18 +94,11 @@ class Locality(AtQuery, OnSizes, OnPredictors):
     truth: TruthSetting = TruthSetting("sine(d=1)")
     query: QuerySetting = QuerySetting(0.8)
     predictors: PredictorsSetting = PredictorsSetting(("pfn", "window", "localized(pfn, k=paper)"))
-    radius: float = 0.7
-    shrink: float = 0.1
-    n: int = 400
+    radius: float = fields.real(0.7, "Radius at n = 100", 0, 100, slider=(0, LARGEST_RADIUS, 0.05))
+    shrink: float = fields.real(0.1, "Rate at which the radius shrinks", 0, 1, slider=(0, 0.5, 0.05))
+    n: int = fields.whole(400, "Rows in the picture, n", 1, MAX_SIZE, steps=PICTURE_SIZES)
     sizes: SizesSetting = SizesSetting((50, 100, 250, 500, 1000, 2000, 4000))
     datasets: int = 40
-
-    def __post_init__(self) -> None:
-        real_number("radius", self.radius, 0, 100)
-        real_number("shrink", self.shrink, 0, 1)
-        if self.has_picture:
-            whole_number("n", self.n, 1, MAX_SIZE)
-        super().__post_init__()
 
     @classmethod
     def contrast(cls) -> Self:
@@ -241,3 +236,6 @@ class LocalityResult(StudyResult):
             effect = f"moves by {change:.3f} on average" if change.value else "does not move on any data set"
             sentences.append(f"{study.title(name)} {effect}.")
         return sentences
+
+
+STUDY = Locality

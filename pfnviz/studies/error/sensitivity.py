@@ -223,3 +223,6 @@ def _describe(law: PowerLaw | None) -> str:
     else:
         fit = f"α is {law.alpha:.2f} and L is {law.constant.value:.2g}."
     return f"{fit} The measured spread reaches {law.band_use.value:.2f} of the band."
+
+
+STUDY = Sensitivity

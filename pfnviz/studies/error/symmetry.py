@@ -141,3 +141,6 @@ class SymmetryResult(StudyResult):
         if ratio is not None:
             sentences.append(f"It multiplies the variance by {ratio:.2f}.")
         return sentences
+
+
+STUDY = Symmetry

@@ -237,3 +237,6 @@ class TradeOffResult(StudyResult):
             sentences.append(sentence)
         sentences.append(f"All this is what was seen {trends.in_words(self.study.sizes)}. No finite run shows a limit.")
         return sentences
+
+
+STUDY = TradeOff

@@ -115,3 +115,6 @@ class Evaluation(OnTable):
         if not by_size:
             return None
         return EvaluationResult(self, by_size)
+
+
+STUDY = Evaluation

@@ -183,3 +183,6 @@ class AttentionWeightsResult(StudyResult):
             "These are the limits as n grows: the weights of the network set them, and more rows change nothing."
         )
         return sentences
+
+
+STUDY = AttentionWeights

@@ -341,3 +341,6 @@ def _vectors_of_many_scales(rng: np.random.Generator, width: int) -> Floats:
     vectors = rng.standard_normal((_PAIRS, width))
     scales = 10 ** rng.uniform(-3, 1, (_PAIRS, 1))
     return vectors * scales
+
+
+STUDY = AttentionLimit

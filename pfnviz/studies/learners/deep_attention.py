@@ -274,3 +274,6 @@ class DeepAttentionResult(StudyResult):
             f"From n = {sizes[0]:,} to {sizes[-1]:,} that share {trend}: it moves by {gain:.3f}. "
             "Attention that localized would take it to 1, whatever the radius."
         )
+
+
+STUDY = DeepAttention

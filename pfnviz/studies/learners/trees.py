@@ -238,3 +238,6 @@ class TreesResult(StudyResult):
             f"The heaviest member has {' and '.join(leaders)}.",
             *bias_variance.averaging.caveats,
         ]
+
+
+STUDY = Trees

@@ -184,3 +184,6 @@ class WindowsResult(StudyResult):
             empty = f"Up to {worst.empty_share:.1%} of windows are empty (at n = {worst.n:,})"
             sentences.append(f"{empty}; they predict 1/2.")
         return sentences + self.caveats
+
+
+STUDY = Windows

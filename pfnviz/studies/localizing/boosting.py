@@ -184,3 +184,6 @@ class BoostingResult(StudyResult):
         if pd.notna(cost):
             text += f" It takes {cost:.1f} times the operations of bagging."
         return text
+
+
+STUDY = Boosting

@@ -17,9 +17,10 @@ from pfnviz.stats.estimates import LEVEL, Estimate, Interval
 from pfnviz.studies import wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
+from pfnviz.studies.fields import MAX_DATASETS
 from pfnviz.studies.localizing.intervals import ErrorBars, PosteriorCoverage, Updates
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting
-from pfnviz.studies.settings import MAX_DATASETS, OnPredictors, OnSizes, OverTestPoints
+from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
 
 CONTROL = "Exact posterior on its own prior"
 TOLERANCE = 0.03  # coverage this close to the level keeps the promise
@@ -307,3 +308,6 @@ def _against_promise(coverage: Interval) -> str | None:
     if coverage.low > LEVEL:
         return "more than promised"
     return None
+
+
+STUDY = Coverage

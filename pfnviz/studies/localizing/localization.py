@@ -328,3 +328,6 @@ class LocalizationResult(StudyResult):
         if truth.features == "gaussian":
             density = np.exp(-(self.study.points**2).sum(1) / 2)
         return float(np.average((self.table[name] - self.table.p0) ** 2, weights=density))
+
+
+STUDY = Localization

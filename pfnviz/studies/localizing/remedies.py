@@ -268,3 +268,6 @@ class RemediesResult(StudyResult):
         return (
             f"In the sweep, squared bias is least at k = {best_k['bias2']:,}, and the total at k = {best_k['mse']:,}."
         )
+
+
+STUDY = Remedies

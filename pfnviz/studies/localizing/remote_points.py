@@ -179,3 +179,6 @@ class RemotePointsResult(StudyResult):
             return f"{CANNOT_TELL} where the bias of {title} lies, as it may be zero."
         carried = percent(float(np.clip(share * remote.value / whole.value, 0, 1)))
         return f"With {cell.n:,} rows, the {band} of points carry about {carried} of the squared bias of {title}."
+
+
+STUDY = RemotePoints

@@ -11,7 +11,8 @@ from pfnviz.engine.seeds import stream
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError, one_of, real_number, whole_number
-from pfnviz.studies.base import MAX_SEED, StudyResult
+from pfnviz.studies.base import StudyResult
+from pfnviz.studies.fields import MAX_SEED
 from pfnviz.studies.grids import feature_frame
 from pfnviz.studies.playground import sentences
 from pfnviz.studies.playground.points import MOST_POINTS, REACH, Points, PointsSetting, sample
@@ -259,3 +260,6 @@ class PlaygroundResult(StudyResult):
     @property
     def findings(self) -> list[str]:
         return [sentences.finding(reading, self.study.experiment != "none") for reading in self._readings]
+
+
+STUDY = Playground

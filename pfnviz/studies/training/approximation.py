@@ -222,3 +222,6 @@ class ApproximationResult(StudyResult):
             quoted_sizes = [*covered_sizes[-1:], largest_size]
         values = " and ".join(f"{self.divergence(name, n):.2g} at n = {n:,}" for n in quoted_sizes)
         return f"For {subject} the divergence is {values}."
+
+
+STUDY = Approximation

@@ -201,3 +201,6 @@ class MonteCarloResult(StudyResult):
             f"sandwich's, and that of the predictions {self.prediction_ratio:.2f} times the delta method's."
         )
         return sentences
+
+
+STUDY = MonteCarlo

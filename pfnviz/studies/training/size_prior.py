@@ -155,3 +155,6 @@ class SizePriorResult(StudyResult):
             f"Pre-training on sizes from 1 to {self.study.max_size:,} picks {pretrained:.2f}. "
             f"At n = {largest_size:,} that costs {cost} nats.",
         ]
+
+
+STUDY = SizePrior

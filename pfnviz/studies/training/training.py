@@ -168,3 +168,6 @@ class LiveTrainingResult(StudyResult):
             f"{before:.2g} before training and {after:.2g} after {self.steps[-1]:,} steps.",
             "The intervals are over those data sets, for this one run of training.",
         ]
+
+
+STUDY = LiveTraining

@@ -230,3 +230,6 @@ class AsymptoticsResult(StudyResult):
             correlation = np.corrcoef(generalization, leave_one_out)[0, 1]
             sentences.append(f"Over data sets, G and C have correlation {correlation:.2f}.")
         return " ".join(sentences)
+
+
+STUDY = Asymptotics

@@ -230,3 +230,6 @@ class CoherenceResult(StudyResult):
         if mean.value < _ROUNDING:
             return "0, up to rounding"
         return estimates.plus_minus(mean.value, mean.margin)
+
+
+STUDY = Coherence

@@ -156,3 +156,6 @@ class DiagnosisResult(StudyResult):
         if any(finding.answer == diagnosis.UNSURE for finding in self.answers.values()):
             return "An answer is inconclusive, so no region is named."
         return "These answers fit no region: the diagram assumes a continuous f on a compact W."
+
+
+STUDY = Diagnosis

@@ -163,3 +163,6 @@ class ObservablesStudyResult(StudyResult):
             f"and C by {remainders['C']:.2g}. C − W is {remainders['C − W']:.2g}.",
             f"The last refinement of the quadrature moved these by at most {error:.0e}.",
         ]
+
+
+STUDY = ObservablesStudy
