@@ -1,15 +1,13 @@
 """The dashboard: `pfnviz serve`, or `streamlit run app.py`."""
 
-from pathlib import Path
-
 import streamlit as st
 
-from pfnviz.ui import claim_box, explorable, server, site
+from pfnviz.ui import explorable, server, site
 
 
 def main() -> None:
     """Streamlit calls this for every run of every page."""
-    site.show(Path(__file__).parent / "pages", above=claim_box.show)
+    site.show()
 
 
 # As a plain script beside pages/, this file would be skipped when a server's first visit is a deep link.

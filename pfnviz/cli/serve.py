@@ -3,7 +3,6 @@
 import argparse
 import os
 import socket
-from pathlib import Path
 
 from pfnviz.cli.common import Commands, add_command, add_device, use_device
 from pfnviz.errors import InputError, whole_number
@@ -36,13 +35,6 @@ def register(commands: Commands) -> None:
     parser.set_defaults(prints_freely=True)
 
 
-def app_path() -> Path:
-    """Where app.py is: inside an installed package, or beside the package in a checkout."""
-    package = Path(__file__).parents[1]
-    installed = package / "_app" / "app.py"
-    return installed if installed.exists() else package.parent / "app.py"
-
-
 def _serve(arguments: argparse.Namespace) -> None:
     """Start the dashboard (the default command)."""
     address = arguments.address
@@ -54,7 +46,10 @@ def _serve(arguments: argparse.Namespace) -> None:
     _offer_plugins(arguments.predictor)
     from streamlit.web import cli
 
-    cli.main(["run", str(app_path()), f"--server.address={address}", f"--server.port={port}"], prog_name="pfnviz")
+    from pfnviz.lessons.lesson import app_folder
+
+    app = app_folder() / "app.py"
+    cli.main(["run", str(app), f"--server.address={address}", f"--server.port={port}"], prog_name="pfnviz")
 
 
 def _check_can_listen(address: str, port: int) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Mapping
 from typing import Any
 
 from pfnviz.predictors import plugins
@@ -11,10 +12,9 @@ from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.studies.setting_types import given_settings
 
 
-def python(study: Study, figure: str, options: dict[str, Any]) -> str:
-    """Return a script that runs the study and shows its `figure` with these options."""
+def python(study: Study, figures: Mapping[str, Mapping[str, Any]]) -> str:
+    """Return a script that runs the study and shows these `figures`, each by its name and with its options."""
     settings = [f"    {name}={value!r}," for name, value in given_settings(study).items()]
-    figure_options = "".join(f", {name}={value!r}" for name, value in options.items())
     imports = ["import pfnviz", ""]
     if definitions := _plugin_definitions(study):
         where = "# Run this where the plugin's module can be imported."
@@ -25,8 +25,10 @@ def python(study: Study, figure: str, options: dict[str, Any]) -> str:
         f"    {STUDIES.name(study)!r},",
         *settings,
         ")",
-        f"result.figure({figure!r}{figure_options}).show()",
     ]
+    for figure, options in figures.items():
+        figure_options = "".join(f", {name}={value!r}" for name, value in options.items())
+        lines.append(f"result.figure({figure!r}{figure_options}).show()")
     return "\n".join(lines) + "\n"
 
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 
 _LONGEST = 600
+_VERDICT_COLOURS = {"agrees": "green", "inconclusive": "orange", "disagrees": "red"}
 _PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")  # all of it in ASCII
 _EMPTY_ELEMENT = ":small[]"
 _SPACE_AFTER_A_SPACE = re.compile("(?<= ) ")  # which a browser would not show
@@ -59,3 +60,8 @@ def escaped(line: str) -> str:
 def unescaped(markdown: str) -> str:
     """Return the line that `escaped` was given."""
     return re.sub(r"\\(.)", r"\1", markdown.replace(_EMPTY_ELEMENT, "").replace(_FIXED_SPACE, " "))
+
+
+def badge(verdict: str) -> str:
+    """Return the Markdown for a verdict in its colour."""
+    return f":{_VERDICT_COLOURS[verdict]}-badge[{verdict}]"

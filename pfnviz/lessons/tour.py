@@ -12,8 +12,7 @@ class Entry:
     address: str
     title: str  # in the menu
     section: str  # of the paper, or empty
-    question: str  # at the top of the page
-    why: str = ""  # the question follows from the page before; that page says so under "Next"
+    why: str = ""  # its question follows from the page before; that page says so under "Next"
 
     @property
     def script(self) -> str:
@@ -32,8 +31,8 @@ class Part:
     introduction: str = ""  # under the title of each of its pages
 
 
-HOME = Entry("home", "Home", "", "Why does a network that never trains on your data learn from it?")
-GLOSSARY = Entry("glossary", "Glossary", "", "What do the words and symbols mean?")
+HOME = Entry("home", "Home", "")
+GLOSSARY = Entry("glossary", "Glossary", "")
 
 _START = (
     HOME,
@@ -41,7 +40,6 @@ _START = (
         "playground",
         "Playground",
         "",
-        "What does a network make of points that you paint?",
         "Before any theory, get a feel for what a PFN does.",
     ),
 )
@@ -50,35 +48,30 @@ _BAYES = (
         "priors",
         "Priors",
         "2.1",
-        "What does a prior over classification problems look like?",
         "The network had never seen your points. It learned from invented problems, which a prior supplied.",
     ),
     Entry(
         "posterior",
         "Posterior predictive",
         "2.2",
-        "How does the Bayesian prediction change as rows arrive?",
         "A prior says which truths are plausible. Data then shift the weight among them.",
     ),
     Entry(
         "factorization",
         "Features as evidence",
         "2.2",
-        "Can the query's position be evidence in itself?",
         "So far only the labels were evidence. That rests on an assumption about the prior.",
     ),
     Entry(
         "optimality",
         "Bayes against rivals",
         "2.3",
-        "Can anything beat Bayes on data from its own prior?",
         "You now know what the Bayesian prediction is, but not yet why a network should imitate it.",
     ),
     Entry(
         "convergence",
         "A wrong prior",
         "3",
-        "What does Bayes learn when its prior is wrong?",
         "That guarantee is for data from the prior, and real data do not come from there.",
     ),
 )
@@ -87,28 +80,24 @@ _TRAINING = (
         "training",
         "Train one live",
         "2.3",
-        "Can you watch a network become Bayesian?",
         "The Bayesian prediction is good, but is usually too hard to compute. A network might learn it from examples.",
     ),
     Entry(
         "approximation",
         "Network against Bayes",
         "4",
-        "How close does a network come to the Bayesian prediction?",
         "Training moves a network towards its target, but the network is finite and so is its training.",
     ),
     Entry(
         "size-prior",
         "The size prior",
         "4",
-        "Do the sizes seen in pre-training change what is learned?",
         "One thing that limits the imitation is the length of the simulated data sets.",
     ),
     Entry(
         "monte-carlo",
         "The Monte-Carlo size",
         "4",
-        "What is lost by pre-training on only so many data sets?",
         "Besides their length, the number of simulated data sets is limited too.",
     ),
 )
@@ -117,7 +106,6 @@ _ERROR = (
         "decomposition",
         "Bias and variance",
         "5.1",
-        "What is a prediction's error made of?",
         "PFNs go on improving beyond the sizes that they were trained on, which imitating Bayes does not explain. "
         "So treat the network as a fixed rule, and study its error.",
     ),
@@ -125,21 +113,18 @@ _ERROR = (
         "symmetry",
         "Symmetry",
         "5.2",
-        "Should the order of the rows matter?",
         "Take the variance first. One source of it is easy to remove.",
     ),
     Entry(
         "sensitivity",
         "Sensitivity",
         "5.3",
-        "How far can a single row move a prediction?",
         "Treating all rows alike is not enough. For the variance to vanish, it helps if each row counts for little.",
     ),
     Entry(
         "locality",
         "Locality",
         "5.4",
-        "Who notices when the labels far from the query change?",
         "That settles the variance. The bias asks for something else: that the right rows count.",
     ),
 )
@@ -148,63 +133,54 @@ _PREDICTORS = (
         "windows",
         "Windows",
         "6.1",
-        "Should a window shrink as the data grow?",
         "You have one condition for the variance and one for the bias. Try both on the simplest predictor.",
     ),
     Entry(
         "trees",
         "Trees",
         "6.2",
-        "Can a predictor with fixed parameters lose its bias?",
         "A window must narrow to lose its bias, but a PFN's parameters are frozen after pre-training.",
     ),
     Entry(
         "attention",
         "Attention",
         "6.3",
-        "Does attention look at the query's neighbours?",
         "Windows and trees choose rows by their position. A transformer chooses them by attention.",
     ),
     Entry(
         "attention-limit",
         "Attention's limit",
         "6.3",
-        "Where does one layer of attention end up as the data grow?",
         "You have seen which rows attention weights. That decides what is left of the error with endless data.",
     ),
     Entry(
         "localization",
         "Localization",
         "6.4",
-        "What changes when a network sees only the query's neighbours?",
         "If attention does not become local by itself, we can make it so from outside.",
     ),
     Entry(
         "figure-1",
         "The paper's experiment",
         "6.5",
-        "Does more data remove a network's bias, or only its variance?",
         "One data set can mislead. The paper's Figure 1 tests the whole argument on many.",
     ),
     Entry(
         "remedies",
         "Remedies",
         "7",
-        "What would remove the bias that is left?",
         "Localizing is one remedy, and it has a price. The paper leaves open whether there are better ones.",
     ),
     Entry(
         "boosting",
         "Boosting and bagging",
         "7",
-        "What if the rows do not fit into one context?",
         "Bias is not the only limit. A large table does not fit into a network's input at all.",
     ),
     Entry(
         "coverage",
         "Error bars",
         "",
-        "Can you trust a PFN's error bar?",
         "Whatever bias is left matters in practice, as soon as you put an interval around a prediction.",
     ),
 )
@@ -213,28 +189,24 @@ _WATANABE = (
         "truth-and-model",
         "Truth and model",
         "",
-        "How can a model be related to the truth?",
         "That was the paper. To ask how Bayesian a PFN really is, you need the laws that an exact posterior obeys.",
     ),
     Entry(
         "observables",
         "Measures of learning",
         "",
-        "What ties training loss, leave-one-out and WAIC together?",
         "With the cases sorted, you need numbers that say how well a posterior has learned.",
     ),
     Entry(
         "asymptotics",
         "The speed of learning",
         "",
-        "How fast does a posterior learn, regular or singular?",
         "You have seen these losses on one data set. Averaged over many, they follow a simple law.",
     ),
     Entry(
         "coherence",
         "Is a PFN Bayesian?",
         "",
-        "Does a PFN keep the laws that every posterior obeys?",
         "Now the two sources meet. Some laws of a posterior can be tested from its predictions alone.",
     ),
 )
@@ -243,21 +215,18 @@ _VERDICTS = (
         "claims",
         "Claims",
         "",
-        "Do the sources' claims survive an experiment?",
         "You have met the claims one at a time. Here they stand together, each with a verdict.",
     ),
     Entry(
         "audit",
         "Audit a predictor",
         "",
-        "Does my predictor's bias vanish?",
         "The same experiments work on any predictor, and so on yours.",
     ),
     Entry(
         "your-table",
         "Your table",
         "",
-        "Does localization help on my table?",
         "Every truth so far was simulated. Real data are the last test.",
     ),
 )

@@ -1,31 +1,29 @@
 """The menu, and links from page to page."""
 
-from pathlib import Path
-
 import streamlit as st
 
+from pfnviz.lessons.lesson import file_of
+from pfnviz.lessons.parts import Link
 from pfnviz.lessons.tour import ENTRIES, GLOSSARY, HOME, PARTS
 
-FORWARD = ":material/arrow_forward:"
-BACK = ":material/arrow_back:"
+
+@st.cache_resource(show_spinner=False)
+def _pages() -> dict[str, st.Page]:
+    """Streamlit's pages only name the addresses. Their files declare lessons, and are never run as scripts."""
+    return {
+        page: st.Page(file_of(page), title=entry.title, url_path=page, default=entry is HOME)
+        for page, entry in ENTRIES.items()
+    }
 
 
-def menu(folder: Path) -> st.Page:
-    """Show the menu of the scripts in `folder`, and return the page that the visitor asked for."""
-    pages = {}
-    for entry in ENTRIES.values():
-        script = folder / entry.script
-        pages[entry.address] = st.Page(script, title=entry.title, url_path=entry.address, default=entry is HOME)
-    st.session_state["pages"] = pages
-
-    first_part, *other_parts = PARTS
-    sections = {"": [pages[entry.address] for entry in (*first_part.entries, GLOSSARY)]}
-    for part in other_parts:
-        sections[part.title] = [pages[entry.address] for entry in part.entries]
-    return st.navigation(sections, position="top")
+def menu() -> str:
+    """Show the menu, and return the page that the reader has asked for, such as "figure-1"."""
+    pages = _pages()
+    sections = {part.title: [pages[entry.address] for entry in part.entries] for part in PARTS}
+    sections[PARTS[0].title].append(pages[GLOSSARY.address])
+    return st.navigation(sections, position="top").url_path or HOME.address
 
 
-def link(page: str, label: str, icon: str = FORWARD, /, **parameters: object) -> None:
-    """Show a link to the page at that address, with its controls set to `parameters`."""
-    query = {name: str(value) for name, value in parameters.items()}
-    st.page_link(st.session_state["pages"][page], label=label, query_params=query, icon=icon)
+def show(link: Link) -> None:
+    icon = ":material/arrow_back:" if link.backward else ":material/arrow_forward:"
+    st.page_link(_pages()[link.to.page], label=link.markdown, query_params=link.to.parameters, icon=icon)

@@ -1,68 +1,108 @@
-"""The frame around every page: set-up, the numbers and the tour at its foot, and what becomes of bad input."""
+"""One run of a page: the menu, the controls in the sidebar, and the lesson's parts."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from functools import lru_cache
 from importlib.resources import files
-from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from pfnviz.engine.run import Run
-from pfnviz.errors import InputError, Unavailable
-from pfnviz.lessons.text import literal
-from pfnviz.lessons.tour import GLOSSARY, HOME
-from pfnviz.studies.base import Study
-from pfnviz.ui import address, controls, explorable, footer, lesson, links, live
+from pfnviz.errors import InputError
+from pfnviz.lessons.address import Address
+from pfnviz.lessons.lesson import lesson_of
+from pfnviz.lessons.page import Page, message, open_page
+from pfnviz.lessons.parts import Numbers, OutcomeOf
+from pfnviz.lessons.tour import ENTRIES
+from pfnviz.ui import boards, dragging, explorable, links, live, renderer, session, upload, visitor, widgets
 
-_SCRIPT = "".join((files("pfnviz.ui") / name).read_text(encoding="utf-8") for name in ("history.js", "try_this.js"))
-_STYLE = "".join((files("pfnviz.ui") / name).read_text(encoding="utf-8") for name in ("lesson.css", "site.css"))
-_PRESENTING_STYLE = (files("pfnviz.ui") / "presenting.css").read_text(encoding="utf-8")
-
-
-@contextmanager
-def explaining() -> Iterator[None]:
-    """Bad input ends the block, and its message takes the place of the rest."""
-    try:
-        yield
-    except Unavailable as error:
-        st.info(str(error))  # it holds no visitor's text
-    except InputError as error:
-        live.show_error(error)
+_KEPT_PAGES = 512
 
 
-def show(folder: Path, above: Callable[[list[tuple[Study, Run]]], None]) -> None:
-    """Run the page that the visitor asked for, from the scripts in `folder`.
+def _asset(name: str) -> str:
+    return (files("pfnviz.ui") / name).read_text(encoding="utf-8")
 
-    `above` gets the page's studies with their runs, and what it draws goes above the page.
-    """
-    st.set_page_config(page_icon="📉", layout="wide")
-    page = links.menu(folder)
-    st.set_page_config(page_title=f"{page.title} · pfnviz")
-    notices = st.container()
-    above_page = st.container()
-    arrived = address.open_page(page.url_path or HOME.address)
-    if arrived:
-        controls.drop_moves()
+
+_SCRIPT = f"<script>{_asset('try_this.js')}</script>"
+_STYLE = _asset("lesson.css") + _asset("site.css")
+_PRESENTING_STYLE = _asset("presenting.css")
+
+
+@lru_cache(maxsize=_KEPT_PAGES)
+def page_at(address: Address) -> Page:
+    """Return the page, which is made once for all who ask for that address."""
+    return open_page(address)
+
+
+def show() -> None:
+    """Draw the page that the reader has asked for."""
+    name = links.menu()
+    st.set_page_config(page_title=f"{ENTRIES[name].title} · pfnviz", page_icon="📉", layout="wide")
+    if session.is_at(name):
+        widgets.take_moves()
+    has_arrived = session.begin_run(name)
+    if has_arrived:
+        widgets.replace_all()
         explorable.forget_views()
-        lesson.hide_answers()
-    else:
-        controls.take_moves()
-    st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if address.presenting() else ''}</style>")
-    with explaining(), live.watching():
-        page.run()
-        with above_page:
-            above(live.shown())
-        address.report_unknown()
-    with explaining():
-        lesson.numbers()
-    if address.page() != GLOSSARY.address:
-        footer.show(address.page())
-    has_sidebar = address.page() not in (HOME.address, GLOSSARY.address)
-    place = st.sidebar if has_sidebar else st.container()
-    with place:
-        controls.widget(st.toggle, "Presentation", "present", address.presenting(), address.set_presenting)
-    for problem in address.problems():
-        notices.warning(literal(problem))
-    for remark in address.remarks():
-        notices.caption(literal(remark))
-    st.html(f"<script>{_SCRIPT}</script>", unsafe_allow_javascript=True)
+    dragging.forget(has_arrived=has_arrived)
+    address = session.address()
+    st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if address.is_presented else ''}</style>")
+    with visitor.watching(name):
+        _show_page(address)
+    st.html(_SCRIPT, unsafe_allow_javascript=True)
+
+
+def _show_page(address: Address) -> None:
+    lesson = lesson_of(address.page)
+    st.title(lesson.question, anchor=False)
+    notices = st.container(key="notices")  # it is always there, so that the figures below are not mounted anew
+    page = open_page(address, upload.show()) if lesson.takes_table else page_at(address)
+    with notices:
+        renderer.show([*session.messages(), *page.notices], _show_nothing)
+    has_sidebar = _show_controls(page)
+
+    def show_other(part: Any) -> None:
+        if isinstance(part, OutcomeOf):
+            _show_experiment(page, part.number)
+        elif isinstance(part, Numbers):
+            _show_numbers()
+
+    renderer.show(page.parts, show_other)
+    with st.sidebar if has_sidebar else st.container():
+        widgets.show(page.presentation_switch)
+
+
+def _show_nothing(_: object) -> None:
+    """Notices need no result."""
+
+
+def _show_controls(page: Page) -> bool:
+    """Fill the sidebar, and tell whether there was anything to put there."""
+    if page.main_controls:
+        with st.sidebar.container(key="main-controls"):
+            for control in page.main_controls:
+                widgets.show(control)
+    if page.more_controls:
+        fold = st.sidebar.expander("More settings", key="more-settings", on_change=session.stay)
+        if fold.open:
+            with fold:
+                for control in page.more_controls:
+                    widgets.show(control)
+    return bool(page.main_controls or page.more_controls)
+
+
+def _show_experiment(page: Page, number: int) -> None:
+    setup = page.settings.setups[number]
+    try:
+        if setup.experiment.board:
+            boards.show(setup)
+        else:
+            live.show(setup, page.settings.form)
+    except InputError as error:
+        renderer.text(message(error))
+        live.offer_another_try(error, number)
+
+
+def _show_numbers() -> None:
+    fold = st.expander("The numbers", key="numbers", on_change=session.stay)
+    if fold.open:
+        for table in visitor.current().numbers.values():
+            fold.markdown(table or "The table follows when the run has finished.")

@@ -1,51 +1,115 @@
-"""The results that pages draw from a job. Their figures are the dearest thing that a page makes, so they are shared.
+"""What pages draw from a job. Figures are the dearest thing that a page makes, so all readers share them.
 
-For a result that is large, or rests on a visitor's table or an unknown plugin, the page gets a stand-in, for which
-workers derive every table, sentence and figure. They import this module, so it must not import Streamlit.
-
-A drag cannot wait in their queue. For it, `at_hand` summarizes such a result in the server's process, if it is small.
+The server's process summarizes only what is light. If a result is large, or rests on a reader's table or an unknown
+plugin, a worker makes its outcome and its files. Workers import this module, so it must not import Streamlit.
 """
 
+import threading
 import time
-from collections.abc import Callable, Hashable
-from functools import partial
-from typing import Any, NamedTuple, TypeVar, cast
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
-import plotly.graph_objects as go
-
+from pfnviz.engine import memory, pool
 from pfnviz.engine.job import Job
 from pfnviz.engine.parcels import Parcel
-from pfnviz.engine.remote import Remote
+from pfnviz.engine.run import Run
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done
 from pfnviz.errors import InputError
-from pfnviz.figures import figures_of, theme
+from pfnviz.lessons.outcome import Outcome, Setup
+from pfnviz.reports import exports
 from pfnviz.studies.base import Study, StudyResult
 
-_MOST_SUMMARIES = 8  # kept for one job; studies that differ only in their views share a job
+T = TypeVar("T")
+
+FINISHED = ("stored", "computed live")  # of the statuses; the others are "partial", "outdated" and "preview"
+
+_KEPT_BYTES = 100_000_000  # of finished summaries
+_MOST_FOR_A_JOB = 8  # summaries; setups that differ only in what they show share a job
 _LEAST_PAUSE = 0.8  # seconds between two summaries of a running job; a little less than between a page's redraws
 _PAUSE_FOR_EACH_JOB = 1.0  # in the queue, so that a busy server refreshes one partial result a second in all
 _PAUSE_FOR_EACH_BYTE = 2e-7  # so that drawing a large result leaves the workers time to go on with it
 
-T = TypeVar("T")
+# Making a figure holds Python's global lock. Many at once would finish no sooner, and would starve the stored pages.
+_ONE_AT_A_TIME = threading.Lock()
 
 
-class _RemoteResult(Remote):
-    """It can be used as a `StudyResult`. Only the study and the memo are in this process."""
+class Summary:
+    """The work that a job has done on a setup so far. Its `outcome` is None while that is too little."""
 
-    def __init__(self, study: Study, job: Job, done: Done) -> None:
-        super().__init__(partial(study.summarize, done), size=job.array_bytes + Parcel.of(study).size)
-        self._job = job  # the arrays count against the server's memory for as long as their job lives
-        self.study = study
-        self.memo: dict[object, Any] = {}
+    def __init__(self, setup: Setup, job: Job) -> None:
+        self.setup = setup
+        self.status = _status_of(job.run)  # before the work is read, which may finish in between
+        self.done = dict(job.run.done)
+        self.indices = _indices(self.done)
+        self.made = time.monotonic()
+        self.is_light = job.is_light
+        self.size = job.array_bytes + (0 if self.is_light else Parcel.of(setup.study).size)
+        self._job = None if self.is_light else job  # whose arrays count against the server's memory while it lives
+        self.outcome = self._make_outcome()
+
+    def _make_outcome(self) -> Outcome | None:
+        make = partial(self.setup.outcome, self.done, self.status in FINISHED)
+        if not self.is_light:
+            return pool.shared.ask(make, size=self.size)
+        with nullcontext() if self.status == "stored" else _ONE_AT_A_TIME:
+            return make()
+
+    @cached_property
+    def result(self) -> StudyResult | None:
+        """The result in this process, for a drag, which cannot wait in the workers' queue. None if it is large."""
+        return self.setup.study.summarize(self.done) if self.size <= memory.LARGE_BYTES else None
+
+    def derive(self, function: Callable[[Any], T]) -> T:
+        """Return `function(result)`, such as a file to download."""
+        if self.is_light:
+            return function(self.result)
+        return pool.shared.ask(partial(_derive, function, self.setup.study, self.done), size=self.size)
+
+    def figure_csv(self, name: str, *, is_partial: bool) -> str:
+        """Return the data of the figure of that `name`."""
+        return self.derive(partial(_figure_csv, self.setup, name, is_partial))
 
 
-class _Summary(NamedTuple):
-    """A result, with the number of indices behind it, and its time on the monotonic clock."""
+def _figure_csv(setup: Setup, name: str, is_partial: bool, result: StudyResult) -> str:
+    table = setup.figure_table(result, name)
+    return exports.to_csv(table.assign(partial=True) if is_partial else table)
 
-    result: StudyResult
-    indices: int
-    made: float
+
+def _derive(function: Callable[[Any], T], study: Study, done: Done) -> T:
+    return function(study.summarize(done))
+
+
+class _Kept:
+    """The light, finished summaries that were last asked for. A page that finds its own here needs no job."""
+
+    def __init__(self) -> None:
+        self._summaries: OrderedDict[object, tuple[Summary, int]] = OrderedDict()  # with their bytes, the oldest first
+        self._lock = threading.Lock()
+
+    def get(self, setup: Setup) -> Summary | None:
+        with self._lock:
+            if setup.key not in self._summaries:
+                return None
+            self._summaries.move_to_end(setup.key)
+            return self._summaries[setup.key][0]
+
+    def add(self, summary: Summary) -> None:
+        size = 2 * summary.size + Parcel.of(summary.outcome).size  # the result of a drag may copy the arrays
+        with self._lock:
+            self._summaries[summary.setup.key] = (summary, size)
+            while sum(size for _, size in self._summaries.values()) > _KEPT_BYTES:
+                self._summaries.popitem(last=False)
+
+    def clear(self) -> None:
+        with self._lock:
+            self._summaries.clear()
+
+
+kept = _Kept()
 
 
 def drawable(study: Study, done: Done) -> bool:
@@ -56,69 +120,33 @@ def drawable(study: Study, done: Done) -> bool:
         return True
 
 
-def so_far(study: Study, job: Job, *, will_redraw: bool) -> StudyResult | None:
+def so_far(setup: Setup, job: Job, *, will_redraw: bool) -> Summary:
     """Summarize what the job has done. If the page `will_redraw`, a recent summary of less work may do for now."""
-    may_lag = will_redraw and not job.run.finished
-    done = dict(job.run.done)
-    indices = sum(map(length, done.values()))
-    key = repr(study)
-    last = job.summaries.get(key)
-    if last and (last.indices == indices or (may_lag and time.monotonic() - last.made < _pause(job))):
-        return last.result
-    result = _summarize(study, job, done)
-    if result is not None:
-        if last is None and len(job.summaries) >= _MOST_SUMMARIES:
-            job.summaries.clear()
-        job.summaries[key] = _Summary(result, indices, time.monotonic())
-    return result
+    last: Summary | None = job.summaries.get(setup.key)
+    if last:
+        is_current = last.indices == _indices(dict(job.run.done)) and last.status == _status_of(job.run)
+        may_lag = will_redraw and not job.run.finished and last.outcome is not None
+        if is_current or (may_lag and time.monotonic() - last.made < _pause(job)):
+            return last
+    summary = Summary(setup, job)
+    if summary.is_light and summary.status in FINISHED and not job.run.warning:
+        kept.add(summary)
+        job.summaries.pop(setup.key, None)
+        return summary
+    if last is None and len(job.summaries) >= _MOST_FOR_A_JOB:
+        job.summaries.clear()
+    job.summaries[setup.key] = summary
+    return summary
 
 
-def derive(result: StudyResult, function: Callable[[Any], T]) -> T:
-    """Return `function(result)`. Use it for an export, and for whatever goes through a large part of the result."""
-    return result.apply(function) if isinstance(result, Remote) else function(result)
+def _indices(done: Done) -> int:
+    return sum(map(length, done.values()))
 
 
-def remembered(result: StudyResult, function: Callable[..., T], *arguments: Hashable) -> T:
-    """Derive `function(result, *arguments)` once, and keep it with the result under the function's name."""
-    key = (function.__qualname__, *arguments)
-    if key not in result.memo:
-        result.memo[key] = derive(result, lambda whole: function(whole, *arguments))
-    return result.memo[key]
-
-
-def at_hand(result: StudyResult) -> StudyResult | None:
-    """Return the result itself in place of its stand-in, summarized in this process; or None if it is large."""
-    return result.fetch() if isinstance(result, Remote) else result
-
-
-def figure(result: StudyResult, name: str, options: dict[str, Any], *, height: int | None, enlarged: bool) -> go.Figure:
-    """Return the result's figure of that `name`."""
-    make = partial(_figure, name=name, options=options, height=height, enlarged=enlarged)
-    if isinstance(result, Remote):
-        return go.Figure(result.apply(partial(_in_parts, make)))
-    return make(result)
-
-
-def _figure(result: StudyResult, name: str, options: dict[str, Any], height: int | None, enlarged: bool) -> go.Figure:
-    made = figures_of(result.study)[name](result, **options)
-    if height:
-        made.update_layout(height=height)
-    if enlarged:
-        theme.enlarged(made)
-    return made
-
-
-def _in_parts(make: Callable[[StudyResult], go.Figure], result: StudyResult) -> dict[str, Any]:
-    """A figure that is pickled whole comes back with its arrays as base 64, from which no CSV can be made."""
-    made = make(result)
-    return {"data": [trace.to_plotly_json() for trace in made.data], "layout": made.layout.to_plotly_json()}
-
-
-def _summarize(study: Study, job: Job, done: Done) -> StudyResult | None:
-    if job.is_light:
-        return study.summarize(done)
-    result = _RemoteResult(study, job, done)
-    return None if result.is_none else cast(StudyResult, result)
+def _status_of(run: Run) -> str:
+    if run.was_stored:
+        return "stored"
+    return "computed live" if run.finished else "partial"
 
 
 def _pause(job: Job) -> float:

@@ -13,13 +13,14 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pfnviz.engine import memory, pool
 from pfnviz.engine.parcels import Parcel
+from pfnviz.lessons.form import Upload
 from pfnviz.lessons.text import bullets, literal, paragraph
 from pfnviz.tables import examples, limits, splits
 from pfnviz.tables.cells import MISSING
 from pfnviz.tables.delimited import DELIMITERS
 from pfnviz.tables.problem import MAX_CLASSES
 from pfnviz.tables.reading import Table
-from pfnviz.ui import address, belongings, controls, table_work
+from pfnviz.ui import belongings, table_work
 
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman", "shift-jis")
 _LAST_HEADER_ROW = 200
@@ -39,6 +40,11 @@ class _Upload:
     file_id: str
     overrides: dict[str, Any]
     table: Table
+
+
+def show() -> Upload | None:
+    """Show the uploader. Return the reader's table, or None if an example is to be shown."""
+    return None
 
 
 def table_settings(main: DeltaGenerator, more: DeltaGenerator, default: str) -> dict[str, Any] | None:

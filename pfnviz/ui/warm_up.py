@@ -1,71 +1,51 @@
-"""A new server visits its own pages and starts its workers, so that its first visitors wait for neither.
-
-Streamlit has no public way to run a page, so this module sends the messages that its browser code sends.
-`tests/pages/test_warm_up.py` fails if a new Streamlit no longer understands them.
-"""
+"""A new server draws its pages once and starts its workers, so that its first visitors wait for neither."""
 
 import asyncio
 import gc
 import logging
-import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from importlib import import_module
 
-import streamlit as st
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
-from websockets.typing import Subprotocol
-
 from pfnviz.engine import cores, memory, pool
+from pfnviz.engine.job import Job
+from pfnviz.engine.run import Run
+from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
-from pfnviz.lessons.tour import ENTRIES, HOME
+from pfnviz.lessons.address import ROUTE, Address
+from pfnviz.lessons.tour import ENTRIES, SHORT_ROUTE
 from pfnviz.predictors import tabpfn, tabpfn_speed
 from pfnviz.studies import STUDIES
+from pfnviz.ui import site, summaries
 
-# The address to connect to, by the address that the server listens on.
-_LOOPBACK = {None: "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
-_LISTENING_SECONDS = 1  # the server listens only once `lifespan` has yielded
+_LOG = logging.getLogger(__name__)
 _START_SECONDS = 30  # the longest wait for a worker, whose thread goes on if visitors have come meanwhile
 
 
-def browser(host: str, port: int, path: str = "") -> connect:
-    """Return a connection that speaks to the server as a browser does. `path` is the server's base path."""
-    parts = [f"ws://localhost:{port}", path.strip("/"), "_stcore/stream"]
-    url = "/".join(part for part in parts if part)
-    link = socket.create_connection((host, port))
-    return connect(url, sock=link, subprotocols=[Subprotocol("streamlit")], max_size=None, ping_interval=None)
+def prepare(address: Address) -> None:
+    """Keep the page at `address`, and the outcomes of those of its experiments that are stored."""
+    settings = site.page_at(address).settings
+    if settings.failures:
+        raise next(iter(settings.failures.values()))
+    for setup in settings.setups.values():
+        if setup.experiment.board:
+            continue
+        job = Job(Run(setup.study.plan(), Store.from_environment()), pool.shared)
+        if job.run.finished and job.is_light:
+            summaries.so_far(setup, job, will_redraw=False)
 
 
-async def view(connection: ClientConnection, page: str, query: str = "") -> set[str | None]:
-    """Have a page run to its end, and return the kinds of element on it, such as "plotly_chart"."""
-    request = BackMsg()
-    request.rerun_script.page_name = "" if page == HOME.address else page
-    request.rerun_script.query_string = query
-    await connection.send(request.SerializeToString())
-
-    kinds: set[str | None] = set()
-    while True:
-        message = ForwardMsg.FromString(await connection.recv(decode=False))
-        if message.HasField("script_finished"):
-            return kinds
-        kinds.add(message.delta.new_element.WhichOneof("type"))
-
-
-async def _visit_every_page() -> list[str]:
+async def _prepare_every_page() -> list[str]:
     """Return the pages that failed."""
-    host = st.get_option("server.address")
-    port = st.get_option("server.port")
-    path = st.get_option("server.baseUrlPath")
+    on_route = [Address.of(page, **{ROUTE: "short"}) for page in SHORT_ROUTE]
     broken = []
-    async with browser(_LOOPBACK.get(host, host), port, path) as connection:
-        for page in ENTRIES:
-            kinds = await view(connection, page)
-            if "exception" in kinds:
-                broken.append(page)
+    for address in [*map(Address, ENTRIES), *on_route]:
+        try:
+            await asyncio.to_thread(prepare, address)
+        except Exception:  # one page must not keep the others from being prepared
+            _LOG.exception("The page %s failed.", address)
+            broken.append(str(address))
     return broken
 
 
@@ -75,7 +55,7 @@ def time_tabpfn() -> None:
         try:
             tabpfn.MEASURED_SPEEDS[predictor] = pool.shared.ask(partial(tabpfn_speed.measure, predictor))
         except (InputError, RuntimeError) as error:
-            logging.getLogger(__name__).warning("%s cannot be run: %s", predictor.title, error)
+            _LOG.warning("%s cannot be run: %s", predictor.title, error)
 
 
 def _wait_for_workers() -> None:
@@ -86,14 +66,9 @@ def _wait_for_workers() -> None:
 
 
 async def _warm_up() -> None:
-    await asyncio.sleep(_LISTENING_SECONDS)
-    try:
-        broken = await _visit_every_page()
-        await asyncio.to_thread(_wait_for_workers)
-        await asyncio.to_thread(time_tabpfn)
-    except (OSError, WebSocketException, InputError) as error:
-        logging.getLogger(__name__).warning("Each page will be slow on its first visit: %s", error)
-        return
+    broken = await _prepare_every_page()
+    await asyncio.to_thread(_wait_for_workers)
+    await asyncio.to_thread(time_tabpfn)
     gc.collect()
     gc.freeze()  # what is loaded by now stays, and a collection that went through it would stop every page
     print(f"  These pages failed: {', '.join(broken)}." if broken else "  Every page is ready.", flush=True)
@@ -101,7 +76,7 @@ async def _warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    """Surround the server's life. Give it its worker processes, and start the visits in the background."""
+    """Surround the server's life. Give it its worker processes, and prepare the pages in the background."""
     cores.limit_threads(1)  # the other cores are the workers'
     import_module("torch")  # now, as SciPy and scikit-learn fail in every other thread while it is half imported
     memory.worker_limit()  # a bad value stops the start

@@ -3,7 +3,7 @@
 `mount.py` describes how to write a view. There are two, and the first line of each script says what it is for:
 
     figure.js   draws every Plotly figure, with handles.js, targets.js, player.js, layout.js, narrow.js and svg.js.
-                `drawing.py` sends its data, and `dragging.py` hears its gestures.
+                `lessons/drawing.py` makes its data, and `ui/dragging.py` hears its gestures.
     board.js    is the playground's board, with the board_*.js. `pfnviz.ui.playground` is its Python side.
 
 start.js, host.js and link.js carry data and gestures for both, and `assets.py` serves the files.

@@ -42,12 +42,12 @@ def mount(
     *,
     key: str,
     height: int,
-    on_gesture: Callable[[Gesture], bool | None] | None = None,
+    on_gesture: Callable[[Gesture], None] | None = None,
 ) -> None:
     """Show `view` with `data`, which must be plain JSON. `height` is the room, in pixels, to hold while it loads.
 
     `on_gesture` is called with each gesture, before the run that the gesture causes. Inside a fragment only the
-    fragment runs, unless `on_gesture` returns True. A gesture comes from a browser, so check what it holds.
+    fragment runs, unless `on_gesture` edits the address. A gesture comes from a browser, so check what it holds.
     """
     heard_key = f"{key}/heard"
     st.session_state.setdefault(_LISTENERS, {})[key] = on_gesture
@@ -60,9 +60,8 @@ def mount(
         if not message or listener is None or message["id"] == st.session_state.get(heard_key):
             return  # the browser repeats a message until it is answered
         st.session_state[heard_key] = message["id"]
-        needs_whole_page = [listener(gesture) for gesture in message["gestures"]]
-        if any(needs_whole_page):
-            st.rerun()
+        for gesture in message["gestures"]:
+            listener(gesture)
 
     envelope = {
         "assets": assets.address(),
