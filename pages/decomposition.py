@@ -1,50 +1,41 @@
 """Section 5.1: bias and variance at one point."""
 
+from pfnviz.lessons import Lesson, Shown, Source, Try, formula
 from pfnviz.studies.error.decomposition import Decomposition
-from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, lesson, pickers
-from pfnviz.ui.lesson import Try
 
-main, more = blocks.begin()
-first = main.container()
-with main:
-    truth = pickers.truth(Decomposition.truth, more, max_d=2)
-    query = pickers.query(truth, Decomposition.query)
-with first:
-    predictor = pickers.predictor(truth.d)
-with more:
-    sizes = controls.sizes(Decomposition.sizes)
-    datasets = controls.datasets(Decomposition.datasets)
-    seed = controls.seed()
-
-study = Decomposition(
-    predictor=predictor, truth=TRUTHS.spec(truth), query=query, sizes=sizes, datasets=datasets, seed=seed
-)
-blocks.study(study, split="**One query, predicted from many data sets** of each size")
-
-lesson.reading(
-    "Each dot is the prediction at the same query, from one simulated data set. The spread of a cloud of dots is the "
-    "variance, and the distance from its mean to the dashed truth is the bias. The second panel follows both parts of "
-    "the error as the data sets grow."
-)
-lesson.try_this(
-    Try(
-        "Ask only the nearest row",
-        "Every prediction is 0 or 1. Their mean is about right, but the variance never falls.",
-        predictor="knn(k=1)",
-        x1=0.9,
+LESSON = Lesson(
+    question="What is a prediction's error made of?",
+    study=Decomposition(),
+    main_controls=("predictor", "truth", "query"),
+    figures=(Shown("split", "**One query, predicted from many data sets** of each size"),),
+    reading=(
+        "Each dot is the prediction at the same query, from one simulated data set. The spread of a cloud of dots is the "
+        "variance, and the distance from its mean to the dashed truth is the bias. The second panel follows both parts of "
+        "the error as the data sets grow.",
     ),
-    Try("Use a wide window", "The cloud shrinks to a point, but to the wrong one: the bias stays.", predictor="window"),
-    Try("Move the query to where rows are scarce", "Compare both parts of the error with those before.", x1=2.75),
-)
-lesson.source(
-    "Section 5.1: a PFN as an untrained predictor",
-    "Forget the prior. After pre-training, a PFN is a fixed rule that turns a data set into a predicted probability "
-    r"$q$. Write $p_0(y \mid x)$ for the true probability of the label $y$ at the query $x$, and $\mathbb E$ for the "
-    "mean over data sets. The error has two parts:",
-    lesson.formula(
-        r"q - p_0(y \mid x) = \underbrace{q - \mathbb E\, q}_{\text{deviation}}"
-        r" + \underbrace{\mathbb E\, q - p_0(y \mid x)}_{\text{bias}}."
+    tries=(
+        Try(
+            "Ask only the nearest row",
+            "Every prediction is 0 or 1. Their mean is about right, but the variance never falls.",
+            predictor="knn(k=1)",
+            x1=0.9,
+        ),
+        Try(
+            "Use a wide window",
+            "The cloud shrinks to a point, but to the wrong one: the bias stays.",
+            predictor="window",
+        ),
+        Try("Move the query to where rows are scarce", "Compare both parts of the error with those before.", x1=2.75),
     ),
-    "The variance is the mean square of the deviation. More rows can lower the error through either part.",
+    source=Source(
+        "Section 5.1: a PFN as an untrained predictor",
+        "Forget the prior. After pre-training, a PFN is a fixed rule that turns a data set into a predicted probability "
+        r"$q$. Write $p_0(y \mid x)$ for the true probability of the label $y$ at the query $x$, and $\mathbb E$ for the "
+        "mean over data sets. The error has two parts:",
+        formula(
+            r"q - p_0(y \mid x) = \underbrace{q - \mathbb E\, q}_{\text{deviation}}"
+            r" + \underbrace{\mathbb E\, q - p_0(y \mid x)}_{\text{bias}}."
+        ),
+        "The variance is the mean square of the deviation. More rows can lower the error through either part.",
+    ),
 )

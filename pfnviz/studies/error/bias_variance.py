@@ -11,13 +11,14 @@ import pandas as pd
 from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, whole_number
 from pfnviz.stats import estimates, floors, rules, trends
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE
 from pfnviz.studies import wording
 from pfnviz.studies.averaging.base import QUANTITIES, TOO_FEW, Averaging
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
+from pfnviz.studies.fields import MAX_DATASETS
 from pfnviz.studies.setting_types import PredictorsSetting, Setting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
 from pfnviz.studies.tasks.predictions import Predictions
@@ -33,9 +34,15 @@ _SINGLE_FITS = 5  # data sets whose predictions are listed one by one
 class DatasetsSetting(Setting[int | None, int]):
     """A number of data sets. None stands for the usual one, which on shared points is the paper's."""
 
+    label = "Simulated data sets"
+    takes = (
+        f"a whole number from {MIN_DATASETS} to {MAX_DATASETS:,}; "
+        f"`None` gives {_DATASETS}, or {_PAPERS_DATASETS} on shared test points"
+    )
+
     def convert(self, given: int | None, study: OverTestPoints) -> int:
         if given is not None:
-            return given
+            return whole_number("datasets", given, MIN_DATASETS, MAX_DATASETS)
         return _PAPERS_DATASETS if study.has_shared_points else _DATASETS
 
 
@@ -54,10 +61,10 @@ class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
     """
 
     predictors: PredictorsSetting = PredictorsSetting(("pfn", "localized(pfn, k=script)", "focused(pfn)"))
-    truth: TruthSetting = TruthSetting("sine(d=5)")
+    truth: TruthSetting = TruthSetting("sine(d=5)", shown_d=8)
     sizes: SizesSetting = SizesSetting((50, 100, 250, 500, 1000, 2000, 4000))
     datasets: DatasetsSetting = DatasetsSetting(None)
-    test_points: TestPointsSetting = TestPointsSetting(100)
+    test_points: TestPointsSetting = TestPointsSetting(100, steps=(1, 10, 25, 50, 100, 400, 1000, 4000))
 
     takes_own_features = True
     takes_many_classes = True

@@ -27,7 +27,7 @@ class Decomposition(AtQuery, OnSizes):
     """
 
     predictor: PredictorSetting = PredictorSetting("pfn")
-    truth: TruthSetting = TruthSetting("sine(d=1, frequency=4)")
+    truth: TruthSetting = TruthSetting("sine(d=1, frequency=4)", shown_d=2)
     query: QuerySetting = QuerySetting(1.2)
     sizes: SizesSetting = SizesSetting((32, 128, 512, 2048))
     datasets: int = 100

@@ -41,10 +41,10 @@ class Sensitivity(AtQuery, OnSizes, OnPredictors):
     sensitivity is a typical value, where the theorem needs the worst case, so the band is no guarantee.
     """
 
-    truth: TruthSetting = TruthSetting("sine(d=1)")
+    truth: TruthSetting = TruthSetting("sine(d=1)", shown_d=2)
     query: QuerySetting = QuerySetting(0.8)
     predictors: PredictorsSetting = PredictorsSetting(("pfn", "window(bandwidth=0.5)", "knn(k=1)"))
-    sizes: SizesSetting = SizesSetting((64, 128, 256, 512, 1024))
+    sizes: SizesSetting = SizesSetting((64, 128, 256, 512, 1024), fewest_shown=2)
     datasets: int = 100
 
     takes_own_features = True

@@ -8,19 +8,17 @@ import pandas as pd
 
 from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.order import Symmetrized
 from pfnviz.stats import estimates, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, QuerySetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, Repeated
 from pfnviz.studies.tasks.predictions import Predictions
 
-_MAX_ORDERS = 1024
 _AS_GIVEN = 0  # the number of orders that stands for the predictor as it is
 _ROUNDING = 1e-5  # sums in float32 move a prediction by less than this when rows are shuffled
 
@@ -47,14 +45,9 @@ class Symmetry(AtQuery, Repeated):
     truth: TruthSetting = TruthSetting("sine(d=1)")
     query: QuerySetting = QuerySetting(0.8)
     predictor: PredictorSetting = PredictorSetting("latest(window(bandwidth=0.5))")
-    n: int = 200
-    orders: int = 32
+    n: int = fields.whole(200, "Rows, n", 1, MAX_SIZE, steps=(10, 30, 100, 200, 500, 1000))
+    orders: int = fields.whole(32, "Orders averaged, at most", 1, 1024, steps=(1, 2, 4, 8, 16, 32, 64, 128))
     datasets: int = 1000
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 1, MAX_SIZE)
-        whole_number("orders", self.orders, 1, _MAX_ORDERS)
-        super().__post_init__()
 
     @property
     def numbers_of_orders(self) -> list[int]:

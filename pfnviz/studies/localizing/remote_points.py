@@ -8,10 +8,10 @@ import pandas as pd
 
 from pfnviz.arrays import Integers
 from pfnviz.engine.work import Done, Plan
-from pfnviz.errors import whole_number
 from pfnviz.stats import estimates, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES
+from pfnviz.studies import fields
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
@@ -26,7 +26,6 @@ SHARES = BANDS | {EVERYWHERE: 1.0}
 QUANTITIES = {"bias2": "squared bias", "variance": "variance"}
 
 _POOL = 20_000  # points whose quantiles are the bands' edges
-_MOST_PER_BAND = 200
 _FEWEST_IN_A_BAND = 25  # over all pairs; an interval from fewer points would miss too often
 
 
@@ -46,13 +45,9 @@ class RemotePoints(OnTruth, OnSizes, OnPredictors):
     truth: TruthSetting = TruthSetting("sine(d=5)")
     sizes: SizesSetting = SizesSetting((1000, 4000))
     datasets: int = 100
-    points_per_band: int = 25
+    points_per_band: int = fields.whole(25, "Test points of a pair, divided by the four bands", 2, 200)
 
     takes_own_features = True
-
-    def __post_init__(self) -> None:
-        whole_number("points_per_band", self.points_per_band, 2, _MOST_PER_BAND)
-        super().__post_init__()
 
     @cached_property
     def averaging(self) -> FreshPoints:
