@@ -33,6 +33,7 @@ class Part:
 
 HOME = Entry("home", "Home", "")
 GLOSSARY = Entry("glossary", "Glossary", "")
+SUMMARY = Entry("summary", "Summary", "")  # of the short route
 
 _START = (
     HOME,
@@ -41,6 +42,12 @@ _START = (
         "Playground",
         "",
         "Before any theory, get a feel for what a PFN does.",
+    ),
+    Entry(
+        "inside",
+        "Inside the network",
+        "",
+        "You have seen what the network makes of your points. Now watch how it gets there.",
     ),
 )
 _BAYES = (
@@ -250,11 +257,13 @@ PARTS = (
     Part("Verdicts", "All the claims at a glance, and the same tests on your own predictor or table.", _VERDICTS),
 )
 TOUR = tuple(entry for part in PARTS for entry in part.entries)
-MENU = (*_START, GLOSSARY, *TOUR[len(_START) :])  # the glossary stands with the first part
-ENTRIES = {entry.address: entry for entry in (*TOUR, GLOSSARY)}
+BESIDE_THE_TOUR = (SUMMARY, GLOSSARY)  # the menu lists them with the first part
+MENU = (*_START, *BESIDE_THE_TOUR, *TOUR[len(_START) :])
+ENTRIES = {entry.address: entry for entry in (*TOUR, *BESIDE_THE_TOUR)}
 
 SHORT_ROUTE = {  # for a reader with twenty minutes: each stop, with why it follows from the stop before
     "playground": "Begin by handling a network.",
+    "inside": "You have seen what the network makes of your points. Now watch how it gets there.",
     "posterior": "The network was trained to imitate the Bayesian prediction, so look at the original.",
     "training": "That prediction is usually too hard to compute. A network might learn it from examples.",
     "decomposition": "On your data a trained network is only a fixed rule, with an error like any other.",
@@ -262,9 +271,10 @@ SHORT_ROUTE = {  # for a reader with twenty minutes: each stop, with why it foll
     "locality": "The bias asks for something else: that the right rows count.",
     "localization": "If a network does not become local by itself, we can make it so from outside.",
     "figure-1": "One data set can mislead. The paper's Figure 1 tests the whole argument on many.",
+    "summary": "That was the last experiment. Put the findings together, and see which of your guesses held.",
 }
 
 
 def part_of(address: str) -> Part:
-    """Return the part that holds the page. The glossary counts with the first."""
+    """Return the part that holds the page. Those beside the tour count with the first."""
     return next((part for part in PARTS if ENTRIES[address] in part.entries), PARTS[0])

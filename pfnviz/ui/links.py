@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from pfnviz.lessons.lesson import file_of
 from pfnviz.lessons.parts import Link
-from pfnviz.lessons.tour import ENTRIES, GLOSSARY, HOME, PARTS
+from pfnviz.lessons.tour import BESIDE_THE_TOUR, ENTRIES, HOME, PARTS
 
 
 @st.cache_resource(show_spinner=False)
 def _pages() -> dict[str, st.Page]:
-    """Streamlit's pages only name the addresses. Their files declare lessons, and are never run as scripts."""
+    """Streamlit's pages only name the addresses, and are never run. `site.show` draws the lesson."""
     return {
-        page: st.Page(file_of(page), title=entry.title, url_path=page, default=entry is HOME)
+        page: st.Page(lambda: None, title=entry.title, url_path=page, default=entry is HOME)
         for page, entry in ENTRIES.items()
     }
 
@@ -20,7 +19,7 @@ def menu() -> str:
     """Show the menu, and return the page that the reader has asked for, such as "figure-1"."""
     pages = _pages()
     sections = {part.title: [pages[entry.address] for entry in part.entries] for part in PARTS}
-    sections[PARTS[0].title].append(pages[GLOSSARY.address])
+    sections[PARTS[0].title] += [pages[entry.address] for entry in BESIDE_THE_TOUR]
     return st.navigation(sections, position="top").url_path or HOME.address
 
 
