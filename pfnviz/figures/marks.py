@@ -3,9 +3,12 @@
 Each function adds to a figure from `theme.panels`. `col` is the panel, counted from 1, and further `options` go to
 Plotly. A trace's `meta` names its role, which `data.figure_data` exports. The roles "estimate" and "upper bound"
 hold each point's low, high and value in their `customdata`.
+
+No two entries of a legend share a colour. A series whose colour an earlier entry has is drawn in a shade of it.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,8 +17,8 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
 from pfnviz.arrays import Floats
-from pfnviz.figures import handles
-from pfnviz.figures.theme import GREY, INK, PROBABILITY_SCALE, Style, plain
+from pfnviz.figures import handles, legends, theme
+from pfnviz.figures.theme import GREY, INK, PROBABILITY_SCALE, SLATE, TAN, Style, plain
 from pfnviz.predictors.base import Predictor
 
 ROWS = Style("Rows")
@@ -44,10 +47,22 @@ def trace(figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style, col: int 
     figure.add_scatter(x=np.asarray(x), y=np.asarray(y), **(defaults | axes(col) | options))
 
 
+def _set_apart(figure: go.Figure, style: Style, *, showlegend: bool = True) -> Style:
+    """Return the style in a colour that no earlier entry of the legend has. A series outside the legend keeps its."""
+    entries = legends.colours(figure)
+    names = list(entries)
+    name = plain(style.name)
+    if name not in names and not showlegend:
+        return style
+    earlier = names[: names.index(name)] if name in names else names
+    return replace(style, colour=theme.unused(style.colour, {entries[other] for other in earlier}))
+
+
 def line(
     figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style, col: int = 1, *, width: float = 2.5, **options: Any
 ) -> None:
     """Add a series as a line."""
+    style = _set_apart(figure, style, showlegend=options.get("showlegend", True))
     look = {"color": style.colour, "dash": style.dash, "width": width}
     trace(figure, x, y, style, col, **({"mode": "lines", "line": look} | options))
 
@@ -56,7 +71,10 @@ def dots(
     figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style, col: int = 1, *, size: float = 6, **options: Any
 ) -> None:
     """Add a series as markers."""
-    look = {"color": style.colour, "symbol": style.symbol, "size": size}
+    look = options.pop("marker", {"color": style.colour, "symbol": style.symbol, "size": size})
+    if isinstance(look.get("color"), str):
+        own_style = replace(style, colour=look["color"])
+        look = look | {"color": _set_apart(figure, own_style, showlegend=options.get("showlegend", True)).colour}
     trace(figure, x, y, style, col, **({"mode": "markers", "marker": look} | options))
 
 
@@ -72,6 +90,7 @@ def banded_line(
     figure: go.Figure, x: ArrayLike, value: ArrayLike, low: ArrayLike, high: ArrayLike, style: Style, col: int = 1
 ) -> None:
     """Draw a plain line of estimates inside their band."""
+    style = _set_apart(figure, style)
     band(figure, x, low, high, style, col)
     line(figure, x, value, style, col, meta="estimate", customdata=np.column_stack([low, high, value]))
 
@@ -90,6 +109,7 @@ def curve(
 
     For a `log` axis, an estimate whose interval reaches zero becomes an upper bound.
     """
+    style = _set_apart(figure, style)
     x = np.asarray(x)
     value, low, high = rows[["value", "low", "high"]].to_numpy(float).T
     numbers = np.column_stack([low, high, value])  # for the tooltip and the export
@@ -151,19 +171,23 @@ def _upper_bounds(figure: go.Figure, x: Floats, bounds: Floats, numbers: Floats,
         customdata=numbers,
         hovertemplate="%{x}: at most %{y:.2g}",
     )
-    entry = Style("Upper bound", symbol=_BOUND_SYMBOL)
+    entry = Style("Upper bound", SLATE, symbol=_BOUND_SYMBOL)
     if all(other.name != entry.name for other in figure.data):
         dots(figure, [np.nan], [np.nan], entry, size=11, legendrank=_LAST_RANK)
 
 
-def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str, col: int = 1, *, colour: str = GREY) -> None:
+def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str, col: int = 1, *, colour: str = TAN) -> None:
     """Draw what the theory says over a measurement. Every such line of one name is one legend entry."""
     line(figure, x, y, Style(name, colour, dash="dot"), col, width=2, meta="guide", legendrank=_GUIDE_RANK)
 
 
 def rug(figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style = ROWS, col: int = 1, **options: Any) -> None:
-    """Draw rows as ticks, the ones above a probability axis and the zeros below it."""
-    tick = {"symbol": "line-ns", "size": 11, "line": {"color": style.faded(0.7), "width": 1}}
+    """Draw rows as ticks, the ones above a probability axis and the zeros below it.
+
+    They are paler than their style, which leaves its colour to a curve.
+    """
+    style = _set_apart(figure, replace(style, colour=theme.lighter(style.colour)))
+    tick = {"symbol": "line-ns", "size": 11, "line": {"color": style.colour, "width": 1}}
     defaults: dict[str, Any] = {"marker": tick, "hoverinfo": "x", "legendrank": _LAST_RANK, "meta": "row"}
     dots(figure, x, rail(y), style, col, **(defaults | options))
 
@@ -206,7 +230,7 @@ def vertical_line(figure: go.Figure, x: float, col: int = 1) -> None:
 
 def label_dots(figure: go.Figure, rows: pd.DataFrame, name: str, col: int = 1) -> None:
     """Draw rows with two features on a probability map."""
-    for label, fill in enumerate(("white", INK)):
+    for label, fill in enumerate(("#ffffff", "#000000")):
         chosen = rows[rows.y == label]
         dot = {"color": fill, "size": 5, "line": {"color": GREY, "width": 1}}
         dots(figure, chosen.x1, chosen.x2, Style(f"{name} with y = {label}"), col, marker=dot)
