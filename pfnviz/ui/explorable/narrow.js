@@ -1,12 +1,15 @@
-// A figure on a phone: its panels stand below each other, and its long texts are wrapped.
+// A figure on a phone: its legend comes first, its panels stand below each other, and its long texts are wrapped.
 
 const NARROW_PIXELS = 560;
 const LEAST_PANEL_PIXELS = 150; // in width
 const PANEL_PIXELS = 190; // in height, once stacked
 const MAP_PIXELS = 260;
 const GAP_PIXELS = 84; // for one panel's axis and the next one's title
-const FOOT_PIXELS = 85; // for the last axis and one line of the legend
-const TOOLBAR_PIXELS = 30; // a touch screen always shows it, so the first title stands below it
+const AXIS_AND_LEGEND_PIXELS = 85; // for the last axis and one line of the legend
+const TOOLBAR_PIXELS = 30;
+const FOOT_PIXELS = 85; // for the last axis and the toolbar
+const EDGE_PIXELS = 10;
+const TITLE_GAP_PIXELS = 8; // above the first title
 const LINE_PIXELS = 20;
 const LETTER_PIXELS = 7.5; // a letter's width, generously
 const LEGEND_SYMBOL_PIXELS = 60;
@@ -16,7 +19,7 @@ const MOST_NAMES = 10; // that fit along a horizontal axis
 // Tell whether the window is a phone's, or the figure's `width` is too small for its panels, as beside a sidebar.
 export function isNarrow(layout, width) {
   if (innerWidth < NARROW_PIXELS) return true;
-  return width < NARROW_PIXELS && width / panelsOf(layout).length < LEAST_PANEL_PIXELS;
+  return width < NARROW_PIXELS && width / columnsOf(layout) < LEAST_PANEL_PIXELS;
 }
 
 // Fit the figure to `width`, in place. It has room for one line of the legend; see `legendOverflow`.
@@ -31,8 +34,10 @@ export function narrowed({ data, layout }, width) {
 
   const titles = (layout.annotations ?? []).filter((note) => note.xref === "paper" && note.yref === "paper");
   const titleLines = Math.max(1, ...titles.map((title) => title.text.split("<br>").length));
-  if (titles.length) layout.margin.t = Math.max(layout.margin.t, TOOLBAR_PIXELS + titleLines * LINE_PIXELS);
+  if (titles.length) layout.margin.t = Math.max(layout.margin.t, TITLE_GAP_PIXELS + titleLines * LINE_PIXELS);
   stack(layout, titles, GAP_PIXELS + (titleLines - 1) * LINE_PIXELS);
+  raiseLegend(layout);
+  lowerToolbar(layout);
 }
 
 // Return the pixels by which a drawn figure must grow, for its legend to take no room from its panels.
@@ -46,25 +51,41 @@ function panelsOf(layout) {
   return names.map((name) => ({ x: layout[name], y: layout[name.replace("x", "y")] }));
 }
 
+function columnsOf(layout) {
+  return new Set(panelsOf(layout).map(({ x }) => x.domain?.[0])).size;
+}
+
+// Put the legend above the top margin, which holds the first title. Plotly then widens that margin to fit both.
+function raiseLegend(layout) {
+  const plotPixels = layout.height - layout.margin.t - AXIS_AND_LEGEND_PIXELS;
+  Object.assign(layout.legend, { yref: "paper", yanchor: "bottom", y: 1 + layout.margin.t / plotPixels });
+}
+
+// A phone has no width to spare for an upright toolbar. figure.css puts a flat one at the foot.
+function lowerToolbar(layout) {
+  layout.modebar = { orientation: "h" };
+  layout.margin.r = EDGE_PIXELS;
+  layout.margin.b = FOOT_PIXELS;
+  layout.height += TOOLBAR_PIXELS;
+}
+
 // Let the names on the horizontal axis run down the side instead, with a line for each.
 function turn(data, layout) {
   const { xaxis, yaxis } = layout;
   layout.xaxis = { ...yaxis, anchor: "y", side: "top", range: yaxis.range?.toSorted((one, other) => one - other) };
   layout.yaxis = { ...xaxis, anchor: "x", tickangle: 0, range: xaxis.range?.toReversed() };
-  layout.height = xaxis.ticktext.length * LINE_PIXELS + FOOT_PIXELS;
+  layout.height = xaxis.ticktext.length * LINE_PIXELS + AXIS_AND_LEGEND_PIXELS;
   for (const trace of data) [trace.x, trace.y] = [trace.y, trace.x];
 }
 
 function stack(layout, titles, gap) {
   const panels = panelsOf(layout);
-  const inOneRow = panels.every(({ x, y }) => x.domain && y?.domain?.[0] === 0 && y.domain[1] === 1);
-  if (panels.length < 2 || !inOneRow) return;
-  panels.sort((one, other) => one.x.domain[0] - other.x.domain[0]);
+  if (panels.length < 2 || !panels.every(({ x, y }) => x.domain && y?.domain)) return;
+  panels.sort((one, other) => other.y.domain[1] - one.y.domain[1] || one.x.domain[0] - other.x.domain[0]);
 
   const panelPixels = panels.some(({ y }) => y.scaleanchor) ? MAP_PIXELS : PANEL_PIXELS;
   const pixels = panels.length * (panelPixels + gap) - gap;
-  const titleOf = ({ x }) => titles.find((title) => x.domain[0] <= title.x && title.x <= x.domain[1]);
-  const panelTitles = panels.map(titleOf);
+  const panelTitles = panels.map((panel) => titles.find((title) => standsOn(title, panel)));
   panels.forEach(({ x, y }, index) => {
     const top = 1 - (index * (panelPixels + gap)) / pixels;
     x.domain = [0, 1];
@@ -76,7 +97,11 @@ function stack(layout, titles, gap) {
   });
   const colourBar = layout.coloraxis?.colorbar;
   if (colourBar) Object.assign(colourBar, { len: panelPixels / pixels, y: 1, yanchor: "top" });
-  layout.height = layout.margin.t + pixels + FOOT_PIXELS;
+  layout.height = layout.margin.t + pixels + AXIS_AND_LEGEND_PIXELS;
+}
+
+function standsOn(title, { x, y }) {
+  return x.domain[0] <= title.x && title.x <= x.domain[1] && Math.abs(title.y - y.domain[1]) < 0.01;
 }
 
 // Break Plotly's `text` between words, into lines of at most that many letters.
