@@ -12,6 +12,7 @@ from pfnviz.figures import figures_of, toolbar
 from pfnviz.predictors.base import Predictor
 from pfnviz.reports import exports
 from pfnviz.reports.provenance import FORMAT
+from pfnviz.stats import margins
 from pfnviz.studies.base import StudyResult
 
 _MOST_ROWS = 200  # of the main table in a report
@@ -31,7 +32,7 @@ def report(result: StudyResult, facts: dict[str, str]) -> str:
         )
     sections = {
         "The answer": paragraph(result.answer) + table(result.numbers),
-        "Findings": bullets(result.findings),
+        "Findings": bullets(result.findings) + paragraph(margins.CAPTION),
         "Figures": figures(result),
         "The main table": main_table,
     }

@@ -7,46 +7,66 @@ import numpy as np
 import pandas as pd
 from pylatexenc.latexencode import unicode_to_latex
 
-from pfnviz.stats import estimates
+from pfnviz.stats import estimates, margins
+from pfnviz.studies.base import StudyResult
 from pfnviz.studies.wording import heading
 
 _LONG_TEXT = 45  # characters; a column with more is wrapped
 _WRAPPED_WIDTH = 0.6  # of the line, for all wrapped columns together
 _DIGITS = 3  # of a number that has no error
+_MARGIN_NOTE = r"A $\pm$ gives a 95\% interval."
+
+
+def of_result(result: StudyResult, name: str) -> str:
+    """The result's table of that name. A study's averaging knows how many independent units its errors rest on."""
+    table = getattr(result, name)
+    measured = getattr(result, "bias_variance", result)  # Some results wrap that of a bias and variance study.
+    averaging = getattr(measured.study, "averaging", None)
+    if averaging:
+        any_mean = averaging.mean(averaging.usable(np.zeros(averaging.datasets)))
+        table = margins.added(table, units=len(any_mean.replicates))
+    return to_latex(table)
 
 
 def to_latex(table: pd.DataFrame) -> str:
-    """A `tabular`, in which each estimate shares a cell with its standard error.
+    """A `tabular`, in which an estimate is followed by a ± and half of its 95% interval, as a note below says.
 
-    The error has two digits if it begins with 1 or 2, and otherwise one. The estimate ends at the same place.
+    The half-width has two digits if it begins with 1 or 2, and otherwise one. The estimate ends at the same place.
+    An interval that is not centred on its estimate is given by its ends. If the table has no interval for an
+    estimate, the standard error stands in brackets.
     """
-    error_of = _errors(table)
+    errors_of = margins.errors_in(table)
+    merged = {column for errors in errors_of.values() for column in errors.columns}
+    shown = table.drop(columns=list(merged))
     columns = {}
-    for name in table:
-        if name in error_of.values():
-            continue
-        if name in error_of:
-            pairs = zip(table[name], table[error_of[name]], strict=True)
-            title = _text(heading(name)) + (r" $\pm$ s.e." if table[error_of[name]].notna().any() else "")
-            columns[title] = [_with_error(value, se) for value, se in pairs]
-        elif name in ("low", "high") and "se" in table:
-            columns[_text(name)] = [_at_place_of(value, se) for value, se in zip(table[name], table.se, strict=True)]
+    for name in shown:
+        title = _text(heading(name))
+        if name in errors_of:
+            addition, cells = _estimates(table[name], errors_of[name])
+            columns[title + addition] = cells
         else:
-            columns[_text(heading(name))] = [_cell(value) for value in table[name]]
+            columns[title] = [_cell(value) for value in table[name]]
 
-    shown = table.drop(columns=list(error_of.values()))
     rows = [_row(cells) for cells in zip(*columns.values(), strict=True)]
     top = [rf"\begin{{tabular}}{{{_alignment(shown)}}}", r"\toprule", _row(tuple(columns)), r"\midrule"]
-    return "\n".join([*top, *rows, r"\bottomrule", r"\end{tabular}"]) + "\n"
+    bottom = [r"\bottomrule"]
+    if any(r"\pm" in cell for cells in columns.values() for cell in cells):
+        bottom.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\footnotesize {_MARGIN_NOTE}}}")
+    return "\n".join([*top, *rows, *bottom, r"\end{tabular}"]) + "\n"
 
 
-def _errors(table: pd.DataFrame) -> dict[str, str]:
-    """For each column that has a standard error, that error's column: `name_se`, or else an `se` right after it."""
-    names = list(table)
-    error_of = {name: f"{name}_se" for name in names if f"{name}_se" in names}
-    if "se" in names[1:]:
-        error_of[names[names.index("se") - 1]] = "se"
-    return error_of
+def _estimates(values: pd.Series, errors: margins.Errors) -> tuple[str, list[str]]:
+    """What a column of estimates adds to its heading, and its cells."""
+    if errors.se.isna().all():
+        return "", list(map(_cell, values))
+    if errors.low is None or errors.high is None:
+        return " (s.e.)", [_rounded(r"${}\ ({})$", se, value, se) for value, se in zip(values, errors.se, strict=True)]
+    half_widths = margins.half_widths(values, errors)
+    if half_widths is None:
+        rows = zip(values, errors.low, errors.high, strict=True)
+        cells = [_rounded(r"${}\ [{}, {}]$", (high - low) / 2, value, low, high) for value, low, high in rows]
+        return r" [95\% interval]", cells
+    return "", [_rounded(r"${} \pm {}$", half, value, half) for value, half in zip(values, half_widths, strict=True)]
 
 
 def _alignment(table: pd.DataFrame) -> str:
@@ -69,17 +89,12 @@ def _row(cells: tuple[str, ...]) -> str:
     return ("{}" if line.startswith(("[", "*")) else "") + line + r" \\"
 
 
-def _with_error(value: float, se: float) -> str:
-    if not (math.isfinite(value) and estimates.is_printable(se)):
+def _rounded(form: str, error: float, value: float, *others: float) -> str:
+    """Fill `form` with the numbers, which end at the place of the `error`. Without one, the value stands alone."""
+    if not (math.isfinite(value) and estimates.is_printable(error)):
         return _cell(value)
-    decimals = estimates.decimals_of(se)
-    return rf"${value:z.{decimals}f} \pm {se:.{decimals}f}$"
-
-
-def _at_place_of(value: float, se: float) -> str:
-    if not (math.isfinite(value) and estimates.is_printable(se)):
-        return _cell(value)
-    return f"${value:z.{estimates.decimals_of(se)}f}$"
+    decimals = estimates.decimals_of(error)
+    return form.format(*(f"{number:z.{decimals}f}" for number in (value, *others)))
 
 
 def _cell(value: object) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from pfnviz.stats import estimates
+from pfnviz.stats import estimates, margins
 
 CANNOT_TELL = "This run cannot tell"  # begins every answer whose evidence decides nothing
 
 _ROUNDING_NOISE = 1e-12
-_INTERVAL_COLUMNS = ["value", "se", "low", "high"]
 _HEADINGS = {
     "bias2": "squared bias",
     "mse": "mean squared error",
@@ -66,26 +65,31 @@ def heading(column: str) -> str:
 def readable(table: pd.DataFrame, value: str = "estimate", titles: Mapping[str, str] | None = None) -> pd.DataFrame:
     """Return the table as text, with each estimate and its error in one cell, and headings in words.
 
-    The columns value, se, low and high become one, headed by `value`. So does each pair `name` and `name_se`.
-    `titles` gives the words for the names in the column "predictor".
+    The columns value, se, low and high become the estimate, headed by `value`, and its interval. Any other estimate
+    is written with a ± and half of its 95% interval, which `margins.added` provides. Without that, its standard error
+    stands in brackets. `titles` gives the words for the names in the column "predictor".
     """
+    errors_of = margins.errors_in(table)
+    merged = {column for errors in errors_of.values() for column in errors.columns}
     columns: dict[str, list[str]] = {}
-    has_interval = set(_INTERVAL_COLUMNS) <= set(table)
     for name in table:
-        title = heading(name)
-        if has_interval and name == "value":
-            columns[value] = [_cell(entry) for entry in table.value]
-            columns["95% interval"] = [_interval(low, high) for low, high in zip(table.low, table.high, strict=True)]
-        elif (has_interval and name in _INTERVAL_COLUMNS) or name.endswith("_se"):
-            continue
-        elif f"{name}_se" in table:
-            pairs = zip(table[name], table[f"{name}_se"], strict=True)
-            columns[f"{title} ± standard error"] = [_with_error(entry, se) for entry, se in pairs]
+        if name in errors_of:
+            columns |= _estimate_columns(value if name == "value" else heading(name), table[name], errors_of[name])
         elif name == "predictor" and titles:
-            columns[title] = [titles.get(entry, entry) for entry in table[name]]
-        else:
-            columns[title] = [_cell(entry) for entry in table[name]]
+            columns[name] = [titles.get(entry, entry) for entry in table[name]]
+        elif name not in merged:
+            columns[heading(name)] = [_cell(entry) for entry in table[name]]
     return pd.DataFrame(columns)
+
+
+def _estimate_columns(title: str, values: pd.Series, errors: margins.Errors) -> dict[str, list[str]]:
+    if errors.low is None or errors.high is None:
+        return {f"{title} (standard error)": list(map(_with_standard_error, values, errors.se))}
+    half_widths = margins.half_widths(values, errors)
+    if values.name != "value" and half_widths is not None:
+        return {f"{title} ± 95% interval": list(map(_with_margin, values, half_widths))}
+    interval_title = "95% interval" if values.name == "value" else f"95% interval of the {title}"
+    return {title: list(map(_cell, values)), interval_title: list(map(_interval, errors.low, errors.high))}
 
 
 def _cell(entry: object) -> str:
@@ -106,7 +110,12 @@ def _interval(low: float, high: float) -> str:
     return f"{_cell(low)} to {_cell(high)}"
 
 
-def _with_error(value: float, se: float) -> str:
-    if not np.isfinite([value, se]).all():
+def _with_margin(value: float, margin: float) -> str:
+    if not np.isfinite([value, margin]).all():
         return _cell(value)
-    return estimates.plus_minus(value, se).replace("-", "−")
+    return estimates.plus_minus(value, margin).replace("-", "−")
+
+
+def _with_standard_error(value: float, se: float) -> str:
+    estimate, _, error = _with_margin(value, se).partition(" ± ")
+    return f"{estimate} ({error})" if error else estimate

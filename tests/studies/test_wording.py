@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pfnviz.stats import margins
 from pfnviz.studies.wording import counted, listed, number, percent, readable
 
 
@@ -33,7 +34,17 @@ def test_a_readable_table_joins_each_estimate_to_its_error():
     assert readable(table, "gap", {"knn": "Neighbours"}).iloc[0].to_dict() == {
         "predictor": "Neighbours",
         "n": "4,000",
-        "squared bias ± standard error": "0.0123 ± 0.0005",
+        "squared bias (standard error)": "0.0123 (0.0005)",
         "gap": "0.500",
         "95% interval": "0.300 to 0.700",
     }
+
+
+def test_a_plus_minus_in_a_readable_table_is_the_95_percent_interval():
+    table = margins.added(pd.DataFrame({"mse": [1.0, 1.0], "mse_se": [0.1, 0.1]}), units=pd.Series([3, 1000]))
+    assert readable(table).to_dict("list") == {"mean squared error ± 95% interval": ["1.0 ± 0.4", "1.00 ± 0.20"]}
+
+
+def test_an_interval_that_is_not_centred_is_given_by_its_ends():
+    table = pd.DataFrame({"auc": [0.99], "auc_se": [0.01], "auc_low": [0.9], "auc_high": [0.999]})
+    assert readable(table).iloc[0].to_dict() == {"AUC": "0.990", "95% interval of the AUC": "0.900 to 0.999"}
