@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from pfnviz import outputs
 from pfnviz.errors import InputError, one_of
-from pfnviz.figures import figures_of
+from pfnviz.figures import figures_of, paper
 from pfnviz.paths import user_path
 from pfnviz.reports import audit, document, images, latex, provenance
 from pfnviz.studies.audit.result import AuditResult
@@ -88,17 +88,23 @@ class Result:
         outputs.check_folder("The data", place)
         outputs.write_folder("The data", place, document.data_files(self._study_result, self._facts()))
 
-    def save_figure(self, path: _Path, name: str | None = None, **options: Any) -> None:
-        """Write `figure(name, **options)` as .pdf, .svg or .png. This needs the extra "images"."""
+    def save_figure(
+        self, path: _Path, name: str | None = None, *, width: float = paper.DEFAULT_WIDTH, **options: Any
+    ) -> None:
+        """Write `figure(name, **options)` as .pdf, .svg or .png. This needs the extra "images".
+
+        `width` is in inches, such as 3.3 for one of two columns. At any width the type has at least 7 points, and
+        series differ by their markers or dashes as well as by colour. The height follows from the panels.
+        """
         file = user_path(path)
         image_format = images.format_of(file)
         outputs.check_file("The figure", file)
-        image = images.render(self.figure(name, **options), image_format)
+        image = images.render(self.figure(name, **options), image_format, width)
         outputs.write_file("The figure", file, image)
 
     def to_latex(self, name: str = "table") -> str:
-        """The main table, or the one of that `name`, as a booktabs `tabular`. Its errors are standard errors."""
-        return latex.to_latex(getattr(self._study_result, one_of("The table", name, self._study_result.tables)))
+        """The main table, or the one of that `name`, as a booktabs `tabular`. A ± gives a 95% interval."""
+        return latex.of_result(self._study_result, one_of("The table", name, self._study_result.tables))
 
     def _report(self) -> str:
         result = self._study_result

@@ -1,8 +1,10 @@
 """A result on its way into a notebook, a report or a paper."""
 
 import json
+import re
 import shutil
 import sys
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,10 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import pfnviz
+from pfnviz.figures import legends, paper
+from pfnviz.figures.data import figure_data
 from pfnviz.reports import latex
+from pfnviz.stats import estimates
 from pfnviz.studies import STUDIES
 from tests.browser.harness import missing
 from tests.modules import Smoother
@@ -33,6 +38,9 @@ def test_every_result_can_be_shown_and_saved(name, tmp_path, monkeypatch):
     assert " at 0x" not in report
     assert result.to_latex().count("\\\\\n") == 1 + len(result.table)
     assert result.to_latex().isascii()
+    figure = result.figure()
+    assert legends.shared_colours(figure) == []
+    assert paper.for_paper(figure, 3.3)["layout"]["height"] < 9 * paper.PIXELS_PER_INCH
 
 
 def test_the_data_are_the_tables_and_the_figures(result, tmp_path):
@@ -91,21 +99,39 @@ def test_latex_rounds_an_estimate_at_the_place_of_its_error():
             "n": [100, 4000, 5, 6],
             "bias2": [0.123456, -0.00001, 0.5, np.nan],
             "bias2_se": [0.00123, 0.00056, 0.0, np.nan],
+            "bias2_margin": [0.00246, 0.00112, 0.0, np.nan],
             "α": [1.23456e-7, 2.0, np.inf, 3],
         }
     )
     assert latex.to_latex(table).splitlines() == [
         r"\begin{tabular}{rrr}",
         r"\toprule",
-        r"n & squared bias $\pm$ s.e. & \ensuremath{\alpha} \\",
+        r"n & squared bias & \ensuremath{\alpha} \\",
         r"\midrule",
-        r"$100$ & $0.1235 \pm 0.0012$ & $1.23 \times 10^{-7}$ \\",
-        r"$4000$ & $0.0000 \pm 0.0006$ & $2$ \\",
+        r"$100$ & $0.1235 \pm 0.0025$ & $1.23 \times 10^{-7}$ \\",
+        r"$4000$ & $0.0000 \pm 0.0011$ & $2$ \\",
         r"$5$ & $0.5$ & $\infty$ \\",
         r"$6$ & -- & $3$ \\",
         r"\bottomrule",
+        r"\multicolumn{3}{l}{\footnotesize A $\pm$ gives a 95\% interval.}",
         r"\end{tabular}",
     ]
+
+
+def test_latex_writes_no_plus_minus_without_a_centred_interval():
+    table = pd.DataFrame({"a": [0.9], "a_se": [0.04], "b": [0.9], "se": [0.04], "low": [0.7], "high": [0.96]})
+    lines = latex.to_latex(table).splitlines()
+    assert lines[2] == r"a (s.e.) & b [95\% interval] \\"
+    assert lines[4:6] == [r"$0.90\ (0.04)$ & $0.90\ [0.70, 0.96]$ \\", r"\bottomrule"]
+
+
+@pytest.mark.parametrize("settings", [{"datasets": 20}, {"datasets": 4, "shared_points": True}])
+def test_a_plus_minus_in_latex_is_the_band_of_the_figure(settings):
+    result = pfnviz.bias_variance("window(1)", truth="step(d=1)", sizes=[20, 40], test_points=20, **settings)
+    variances = figure_data(result.figure()).query("panel == 2 and role != 'guide'")
+    for row in variances.itertuples():
+        assert estimates.plus_minus(row.value, row.high - row.value).replace("±", r"\pm") in result.to_latex()
+    assert len(variances) == 2
 
 
 @pytest.mark.parametrize(("ending", "start"), [("pdf", b"%PDF"), ("SVG", b"<svg"), ("png", b"\x89PNG")])
@@ -116,6 +142,33 @@ def test_a_figure_is_saved_in_the_format_of_its_name(result, tmp_path, ending, s
     image = (tmp_path / f"figure.{ending}").read_bytes()
     assert image.startswith(start)
     assert ending != "SVG" or b"4 single fits" in image
+
+
+def test_a_saved_figure_has_the_width_asked_for_and_type_of_seven_points(result, tmp_path):
+    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
+        missing("install Chromium")
+    result.save_figure(tmp_path / "figure.svg", width=3.3)
+    image = (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    assert int(re.search(r'width="(\d+)"', image)[1]) == round(3.3 * 96)
+    assert min(map(float, re.findall(r"font-size: ?([\d.]+)px", image))) * 72 / 96 >= 7
+    assert not re.search(r"font-size: ?\d+%", image)  # as Plotly sets an exponent
+
+
+def test_a_pdf_is_as_wide_as_asked_and_is_not_shrunk_into_margins(result, tmp_path):
+    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
+        missing("install Chromium")
+    result.save_figure(tmp_path / "figure.pdf", width=5)
+    pdf = (tmp_path / "figure.pdf").read_bytes()
+    assert float(re.search(rb"/MediaBox \[0 0 ([\d.]+)", pdf)[1]) == 5 * 72
+    drawing = zlib.decompress(re.search(rb"stream\n(.*?)\nendstream", pdf, re.DOTALL)[1])
+    dots_to_points, pixels_to_dots = re.findall(rb"([\d.]+) 0 0 \S+ \S+ \S+ cm", drawing)[:2]
+    assert float(dots_to_points) * float(pixels_to_dots) == pytest.approx(72 / 96, rel=1e-3)
+
+
+@pytest.mark.parametrize("width", [0, 900, "3.3", float("nan")])
+def test_a_width_is_in_inches(result, tmp_path, width):
+    with pytest.raises(pfnviz.InputError, match="in inches"):
+        result.save_figure(tmp_path / "figure.pdf", width=width)
 
 
 @pytest.mark.parametrize("name", ["BrowserFailedError", "BrowserClosedError"])
