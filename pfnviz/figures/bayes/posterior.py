@@ -5,9 +5,8 @@ import plotly.graph_objects as go
 
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.bayes.posterior import PosteriorPredictiveResult
+from pfnviz.studies.bayes.posterior import SIZES, PosteriorPredictiveResult
 
-SIZES = (0, 1, 2, 3, 5, 8, 12, 20, 30, 50, 100, 200, 500)  # that the play button goes through
 _POSTERIOR_DRAWS = Style("Posterior draws", theme.SKY)
 _EDITED_ROWS = Style("Edited rows", theme.ORANGE, "diamond")
 _REMOVED_ROWS = Style("Removed rows", theme.GREY, "circle-open")

@@ -4,11 +4,10 @@ import plotly.graph_objects as go
 
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.bayes.priors import DRAWS, PriorsResult
+from pfnviz.studies.bayes.priors import DRAWS, SIZES, PriorsResult
 from pfnviz.studies.grids import GAUSSIAN_LINE, grid_axis
 from pfnviz.truths.named import Sine
 
-SIZES = (1, 10, 30, 100, 300, 1000)  # that the play button goes through
 _DRAWN = Style("The drawn p", theme.PURPLE)
 _BUNDLED = Style("PFN (bundled), in the second half of training", theme.BLUE)
 _UNIFORM = Style("Uniform, as for the paper's TabPFN", dash="dash")

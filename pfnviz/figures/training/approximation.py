@@ -6,9 +6,7 @@ import plotly.graph_objects as go
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.studies.grids import GAUSSIAN_LINE
-from pfnviz.studies.training.approximation import ApproximationResult
-
-SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 512, 2048)  # that the play button goes through
+from pfnviz.studies.training.approximation import PICTURE_SIZES, ApproximationResult
 
 
 def draw_ppd_and_rows(figure: go.Figure, picture: pd.DataFrame, rows: pd.DataFrame, style: Style) -> None:
@@ -32,7 +30,7 @@ def divergence(result: ApproximationResult) -> go.Figure:
     marks.pretraining_range(figure, study.sizes, study.predictors.values(), col=2)
     marks.size_axis(figure, study.sizes, col=2)
     marks.log_axis(figure, 5e-5, 0.3, col=2)
-    handles.play(figure, study.n, SIZES)
+    handles.play(figure, study.n, PICTURE_SIZES)
     return figure
 
 

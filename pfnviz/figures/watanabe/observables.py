@@ -9,9 +9,8 @@ import plotly.graph_objects as go
 from pfnviz.bayes.family import is_discrete
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.watanabe.observables import ObservablesStudyResult
+from pfnviz.studies.watanabe.observables import SIZES, ObservablesStudyResult
 
-SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048)  # that the play button goes through
 LOSS_STYLES = {
     "G": Style("Generalization G", theme.BLUE),
     "T": Style("Training T", theme.ORANGE, "square"),

@@ -24,5 +24,10 @@ def families(form: Form, default: Sequence[str]) -> tuple[str, ...]:
     )
 
 
+def leading(family: str, others: Sequence[str]) -> tuple[str, ...]:
+    """Return `family` and then the `others`, for a link from a page with one family to a page with several."""
+    return tuple(dict.fromkeys([family, *others]))
+
+
 def _checked(text: str) -> str:
     return FAMILIES.spec(FAMILIES.build(text, trusted=False))

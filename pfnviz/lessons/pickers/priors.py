@@ -1,10 +1,12 @@
-"""A control for a prior."""
+"""Controls for a prior."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pfnviz.errors import one_of
 from pfnviz.lessons import labels
 from pfnviz.lessons.form import Form
+from pfnviz.predictors.small_pfn import SMALL_PRIORS
 from pfnviz.priors import PRIORS
 
 _HELP = "Choose one, or type a spec such as `gp(length=0.4)`, `histogram(a=2, b=3)` or `logistic(sd=1)`."
@@ -19,3 +21,8 @@ def prior(form: Form, default: str, offered: Sequence[str], label: str = "Prior"
         return PRIORS.spec(built)
 
     return form.open_choice(label, "prior", default, offered, parse, words=labels.prior, help=_HELP)
+
+
+def small_prior(form: Form, default: str, **more: Any) -> str:
+    """One of the priors on which the small networks were pre-trained. `more` holds fields of `Control`."""
+    return form.choice("Prior", "prior", default, {name: labels.prior(name) for name in SMALL_PRIORS}, **more)

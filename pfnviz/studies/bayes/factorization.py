@@ -19,11 +19,10 @@ from scipy.special import expit
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import real_number
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import divergence
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.setting_types import SizesSetting
@@ -115,15 +114,11 @@ class Factorization(OnSizes):
     With `shift` = 0 the prior factorizes, and the two predictions are equal.
     """
 
-    shift: float = 0.6
+    shift: float = fields.real(0.6, "Shift s of the features", 0, 3, slider=(0, 3, 0.1))
     sizes: SizesSetting = SizesSetting((0, 1, 2, 4, 8, 16))
     datasets: int = 500
 
     smallest_size = 0
-
-    def __post_init__(self) -> None:
-        real_number("shift", self.shift, 0, 3)
-        super().__post_init__()
 
     def task(self, n: int) -> ExcessLoss:
         return ExcessLoss(float(self.shift), n, self.seed)

@@ -15,7 +15,7 @@ from pfnviz.predictors.ppd import Ppd
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import log_loss
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.setting_types import PredictorsSetting, PriorSetting, Setting, SizesSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes
@@ -24,6 +24,9 @@ from pfnviz.studies.tasks.predictions import PriorPredictions
 
 class ChampionSetting(Setting[object, Predictor]):
     """A predictor. None stands for the PPD of the study's prior."""
+
+    label = "Predictor to beat"
+    takes = "a predictor or its spec; by default the prior's PPD"
 
     def convert(self, given: object, study: "Optimality") -> Predictor:
         if given is None:
@@ -50,12 +53,13 @@ class Optimality(OnSizes, OnPredictors):
     champion. A rival's excess loss is then E KL(PPD || rival).
     """
 
-    prior: PriorSetting = PriorSetting("gp")
+    prior: PriorSetting = PriorSetting("gp", offered=("gp", "histogram", "logistic"))
     predictors: PredictorsSetting = PredictorsSetting(
-        ("pfn", "ppd(histogram)", "ppd(logistic)", "window(bandwidth=0.5, pseudo_count=1)")
+        ("pfn", "ppd(histogram)", "ppd(logistic)", "window(bandwidth=0.5, pseudo_count=1)"), "Rivals"
     )
     champion: ChampionSetting = ChampionSetting(None)
     sizes: SizesSetting = SizesSetting((2, 8, 32, 128, 512))
+    datasets: int = fields.datasets(200, "Draws from the prior")
 
     def plan(self) -> Plan:
         plan: dict[ChampionAt | Cell, Work] = {}

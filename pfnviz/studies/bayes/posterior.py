@@ -10,10 +10,9 @@ import pandas as pd
 from pfnviz.arrays import Arrays, Floats, Integers
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.priors.base import TractablePrior
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.bayes.row_edits import AddedRowsSetting, Edits, MovedRowsSetting, RowNumbersSetting
 from pfnviz.studies.grids import feature_frame, grid
@@ -21,6 +20,7 @@ from pfnviz.studies.setting_types import PriorSetting, TruthSetting
 from pfnviz.studies.settings import OnTruth
 
 SAMPLES = 20
+SIZES = (0, 1, 2, 3, 5, 8, 12, 20, 30, 50, 100, 200, 500)  # that the play button goes through
 _MAX_ROWS = 10_000
 _KEY_DECIMALS = 10  # the features enter a store key, which must not depend on a platform's last digit
 _OVERCONFIDENT = 2  # an error of more posterior standard deviations than this is one that it does not expect
@@ -71,18 +71,14 @@ class PosteriorPredictive(OnTruth):
     """
 
     truth: TruthSetting = TruthSetting("sine(d=1)")
-    prior: PriorSetting = PriorSetting("gp")
-    n: int = 15
-    add: AddedRowsSetting = AddedRowsSetting(())
-    flip: RowNumbersSetting = RowNumbersSetting(())
-    remove: RowNumbersSetting = RowNumbersSetting(())
-    move: MovedRowsSetting = MovedRowsSetting(())
+    prior: PriorSetting = PriorSetting("gp", offered=("gp", "histogram", "logistic"))
+    n: int = fields.whole(15, "Rows that have arrived, n", 0, _MAX_ROWS, steps=sorted({*range(21), *SIZES}))
+    add: AddedRowsSetting = AddedRowsSetting((), "Added rows")
+    flip: RowNumbersSetting = RowNumbersSetting((), "Rows whose label is flipped")
+    remove: RowNumbersSetting = RowNumbersSetting((), "Removed rows")
+    move: MovedRowsSetting = MovedRowsSetting((), "Moved rows")
 
     max_d = 1
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 0, _MAX_ROWS)
-        super().__post_init__()
 
     @cached_property
     def ppd(self) -> Ppd:

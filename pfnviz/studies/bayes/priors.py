@@ -12,16 +12,17 @@ from pfnviz.arrays import Arrays
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
+from pfnviz.priors import PRIORS
 from pfnviz.priors.base import Prior
 from pfnviz.priors.sizes import size_probabilities
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.setting_types import PriorSetting
 from pfnviz.truths.named import Sine
 
 DRAWS = 3
+SIZES = (1, 10, 30, 100, 300, 1000)  # that the page's slider and its play button go through
 _MAX_ROWS = 10_000
 _LARGEST_PRETRAINING_SIZE = 1023
 _SMALL_SIZE = 100  # the findings say how much of each size prior lies at or below this
@@ -76,14 +77,9 @@ class Priors(Study):
     There are `d` features. That is one or two, so that p can be drawn as a picture.
     """
 
-    prior: PriorSetting = PriorSetting("gp")
-    d: int = 1
-    n: int = 100
-
-    def __post_init__(self) -> None:
-        whole_number("d", self.d, 1, 2)
-        whole_number("n", self.n, 1, _MAX_ROWS)
-        super().__post_init__()
+    prior: PriorSetting = PriorSetting("gp", offered=tuple(PRIORS.entries))
+    d: int = fields.whole(1, "Number of features, d", 1, 2, steps=(1, 2))
+    n: int = fields.whole(100, "Rows, n", 1, _MAX_ROWS, steps=SIZES)
 
     def plan(self) -> Plan:
         task = PriorDraws(self.prior, self.d, self.n, self.seed)

@@ -24,6 +24,8 @@ Move = tuple[int, float]  # a row's number and its new x
 class AddedRowsSetting(Setting[Sequence[Row], tuple[Row, ...]]):
     """Pairs of x and a label, which is 0 or 1."""
 
+    takes = f"pairs of x, from -{FARTHEST_X} to {FARTHEST_X}, and a label, 0 or 1"
+
     def convert(self, given: Sequence[Row], study: object) -> tuple[Row, ...]:
         try:
             rows = tuple((float(x), _LABELS.index(label)) for x, label in given)
@@ -37,6 +39,8 @@ class AddedRowsSetting(Setting[Sequence[Row], tuple[Row, ...]]):
 class RowNumbersSetting(Setting[int | Sequence[int], tuple[int, ...]]):
     """The number of one row, or the numbers of several."""
 
+    takes = "row numbers; drawn rows count up from 1, and added rows down from -1"
+
     def convert(self, given: int | Sequence[int], study: object) -> tuple[int, ...]:
         numbers = np.ravel(np.array(given, dtype=object))
         return tuple(whole_number(f"Each row to {self.name}", number, -MAX_SIZE) for number in numbers)
@@ -44,6 +48,8 @@ class RowNumbersSetting(Setting[int | Sequence[int], tuple[int, ...]]):
 
 class MovedRowsSetting(Setting[Sequence[Move], tuple[Move, ...]]):
     """Pairs of a row's number and its new x."""
+
+    takes = "pairs of a row's number and its new x"
 
     def convert(self, given: Sequence[Move], study: object) -> tuple[Move, ...]:
         try:

@@ -11,7 +11,7 @@ import pandas as pd
 from pfnviz.arrays import Arrays
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import one_of, whole_number
+from pfnviz.errors import one_of
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.predictors.small_pfn import SMALL_PRIORS, VARIANTS
@@ -20,12 +20,14 @@ from pfnviz.priors.base import Prior
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import divergence
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorsSetting, PriorSetting, SizesSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes
 from pfnviz.studies.tasks.predictions import PriorPredictions
+
+PICTURE_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 512, 2048)  # the play button steps through these
 
 
 def first_dataset(prior: Prior, n: int, seed: int) -> Context:
@@ -91,12 +93,11 @@ class Approximation(OnSizes, OnPredictors):
 
     prior: PriorSetting = PriorSetting("gp")
     predictors: PredictorsSetting = PredictorsSetting(None)
-    n: int = 32
+    n: int = fields.whole(32, "Rows in the picture, n", 1, MAX_SIZE, steps=PICTURE_SIZES)
     sizes: SizesSetting = SizesSetting((2, 8, 32, 128, 512, 2048))
     datasets: int = 100
 
     def __post_init__(self) -> None:
-        whole_number("n", self.n, 1, MAX_SIZE)
         tractable(self.prior)
         super().__post_init__()
 

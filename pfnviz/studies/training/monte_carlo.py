@@ -11,12 +11,11 @@ from scipy.special import expit
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import real_number, whole_number
 from pfnviz.priors.newton import fit_logistic
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, Judgement, within
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import SizesSetting
 from pfnviz.studies.settings import OnSizes
@@ -77,19 +76,13 @@ class MonteCarlo(OnSizes):
     Here `sizes` are the Monte-Carlo sizes m, and `datasets` is the number of runs of pre-training.
     """
 
-    a: float = 1.0
-    b: float = 2.0
-    n: int = 12
-    sizes: SizesSetting = SizesSetting((200, 400, 800, 1600, 3200, 6400))
-    datasets: int = 1000
+    a: float = fields.real(1.0, "Prior's weight on class 1, a", 0.5, 5, slider=(0.5, 5, 0.5))
+    b: float = fields.real(2.0, "Prior's weight on class 0, b", 0.5, 5, slider=(0.5, 5, 0.5))
+    n: int = fields.whole(12, "Rows in a data set, n", 4, 40, steps=(4, 8, 12, 20, 40))
+    sizes: SizesSetting = SizesSetting((200, 400, 800, 1600, 3200, 6400), "Data sets in pre-training, m")
+    datasets: int = fields.datasets(1000, "Runs of pre-training")
 
     smallest_size = 100
-
-    def __post_init__(self) -> None:
-        real_number("a", self.a, 0.5, 5)
-        real_number("b", self.b, 0.5, 5)
-        whole_number("n", self.n, 4, 40)
-        super().__post_init__()
 
     @cached_property
     def model(self) -> CellModel:

@@ -8,11 +8,10 @@ import pandas as pd
 
 from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.pretraining.classical import BANDWIDTHS, WindowLosses
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate, Interval
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import MAX_SIZE, PriorSetting, SizesSetting
 from pfnviz.studies.settings import OnSizes
@@ -45,14 +44,10 @@ class SizePrior(OnSizes):
     Both are found by a search over a fixed list of bandwidths.
     """
 
-    prior: PriorSetting = PriorSetting("gp")
-    max_size: int = 100
+    prior: PriorSetting = PriorSetting("gp", offered=("gp", "histogram", "logistic", "scm", "general"))
+    max_size: int = fields.whole(100, "Largest size in pre-training", 1, MAX_SIZE, steps=(10, 30, 100, 300, 1023, 4000))
     sizes: SizesSetting = SizesSetting((4, 16, 64, 256, 1024, 4096))
-    datasets: int = 300
-
-    def __post_init__(self) -> None:
-        whole_number("max_size", self.max_size, 1, MAX_SIZE)
-        super().__post_init__()
+    datasets: int = fields.datasets(300, "Draws from the prior")
 
     def plan(self) -> Plan:
         plan: dict[LossesAt | LossesUnderSizePrior, Work] = {}

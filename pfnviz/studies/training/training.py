@@ -8,7 +8,7 @@ import pandas as pd
 
 from pfnviz.arrays import Arrays
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import InputError, whole_number
+from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.pretraining.recipe import SMALL, Recipe
@@ -16,7 +16,7 @@ from pfnviz.priors import PRIORS
 from pfnviz.stats import estimates, rules
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.setting_types import PriorSetting, given_settings
@@ -45,19 +45,22 @@ class LiveTraining(Study):
     """
 
     prior: PriorSetting = PriorSetting("gp")
-    steps: int = 600
-    width: int = 32
-    layers: int = 2
-    max_size: int = 64
+    steps: int = fields.whole(
+        600,
+        "Steps of training",
+        STEPS_PER_SNAPSHOT,
+        100_000,
+        steps=(100, 200, 400, 600, 1000, 2000),
+        help=f"A multiple of {STEPS_PER_SNAPSHOT}.",
+    )
+    width: int = fields.whole(32, "Width of the network", 2, 256, steps=(4, 8, 16, 32, 64))
+    layers: int = fields.whole(2, "Layers", 1, 12, steps=(1, 2, 3, 4))
+    max_size: int = fields.whole(64, "Largest size in pre-training", 1, 1024, steps=(2, 8, 32, 64, 128))
 
     def __post_init__(self) -> None:
-        whole_number("steps", self.steps, STEPS_PER_SNAPSHOT, 100_000)
+        super().__post_init__()
         if self.steps % STEPS_PER_SNAPSHOT != 0:
             raise InputError(f"steps must be a multiple of {STEPS_PER_SNAPSHOT}, not {self.steps}.")
-        whole_number("width", self.width, 2, 256)
-        whole_number("layers", self.layers, 1, 12)
-        whole_number("max_size", self.max_size, 1, 1024)
-        super().__post_init__()
 
     @cached_property
     def ppd(self) -> Ppd:

@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.predictors.small_pfn import SMALL_PRIORS
 from pfnviz.priors import PRIORS
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import PredictorsSetting, PriorSetting
 from pfnviz.studies.settings import OnPredictors, Repeated
@@ -54,14 +53,9 @@ class Coherence(OnPredictors, Repeated):
 
     predictors: PredictorsSetting = PredictorsSetting(None)
     prior: PriorSetting = PriorSetting("histogram")
-    n: int = 24
-    orders: int = 8
+    n: int = fields.whole(24, "Rows, n", 2, 1000, steps=(2, 4, 8, 16, 24, 32, 64, 128))
+    orders: int = fields.whole(8, "Orders of the rows", 2, 1000, steps=(2, 4, 8, 16, 32))
     datasets: int = 100
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 2, 1000)
-        whole_number("orders", self.orders, 2, 1000)
-        super().__post_init__()
 
     def default_predictors(self) -> tuple[str, ...]:
         return self.predictors_for(PRIORS.spec(self.prior))

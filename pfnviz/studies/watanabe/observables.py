@@ -9,13 +9,13 @@ import pandas as pd
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.bayes.recipe import NAMES, REMAINDERS
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import real_number, whole_number
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.watanabe.fits import ALPHAS, FirstFit, PowerMeans, line_of_rows, posterior_sizes
 from pfnviz.studies.watanabe.frames import parameter_frame, without_index_axis
 from pfnviz.studies.watanabe.settings import FamilySetting
 
+SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048)  # that the page's slider and its play button go through
 _SMALLEST_ERROR = 1e-12  # a finding claims no more accuracy than this
 _CLOSE_SHARE = 0.2  # WAIC stands in well for leave-one-out if it leaves this share of the training loss's gap
 
@@ -29,13 +29,8 @@ class ObservablesStudy(Study):
     """
 
     family: FamilySetting = FamilySetting("normal_mean")
-    n: int = 4
-    alpha: float = -1.0
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 1, 100_000)
-        real_number("alpha", self.alpha, -1, 4)
-        super().__post_init__()
+    n: int = fields.whole(4, "Rows, n", 1, 100_000, steps=SIZES)
+    alpha: float = fields.real(-1.0, "Power α", -1, 4, slider=(-1, 4, 0.1))
 
     def plan(self) -> Plan:
         return {

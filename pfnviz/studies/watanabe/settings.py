@@ -16,6 +16,9 @@ GivenFamilies = GivenFamily | Sequence[GivenFamily] | Mapping[str, GivenFamily]
 class FamilySetting(Setting[GivenFamily, Family]):
     """A spec or a `Triple`."""
 
+    label = "Family"
+    takes = "a family's spec, or a `Triple`"
+
     def convert(self, given: GivenFamily, study: Study) -> Family:
         return as_family(given)
 
@@ -50,6 +53,9 @@ class NamedFamilies(Mapping[str, Family]):
 
 class FamiliesSetting(Setting[GivenFamilies, NamedFamilies]):
     """One family, a list of them, or {name: family}. A family without a name goes by its spec or its title."""
+
+    label = "Families"
+    takes = "one family, a list, or a dictionary by name"
 
     def convert(self, given: GivenFamilies, study: Study) -> NamedFamilies:
         if isinstance(given, NamedFamilies):
