@@ -1,62 +1,58 @@
 """Section 6.1: window smoothers."""
 
+from pfnviz.lessons import (
+    Lesson,
+    Shown,
+    Source,
+    Try,
+    formula,
+    note,
+)
 from pfnviz.studies.learners.windows import Windows
-from pfnviz.truths import TRUTHS
-from pfnviz.ui import blocks, controls, lesson, pickers
-from pfnviz.ui.lesson import Try
 
-PRIORS = {"general": "The bundled network's own", "logistic": "Logistic"}
-
-main, more = blocks.begin()
-with main:
-    truth = pickers.truth(Windows.truth, more, max_d=8)
-    prior = controls.choice("Prior for pre-training", "prior", Windows.prior, PRIORS)
-    stretch = controls.slider("Multiply each bandwidth by", "stretch", Windows.stretch, 0.25, 4, 0.25)
-with more:
-    sizes = controls.sizes(Windows.sizes)
-    datasets = controls.datasets(Windows.datasets)
-    seed = controls.seed()
-
-blocks.study(
-    Windows(truth=TRUTHS.spec(truth), prior=prior, stretch=stretch, sizes=sizes, datasets=datasets, seed=seed),
-    curves="**A fixed, a widening and a narrowing window,** with 95% bands; the rings are exact",
-)
-
-lesson.reading(
-    "A window smoother averages the labels near the query. One window here keeps its bandwidth as the data grow, one "
-    "widens, and one narrows. Both axes are logarithmic, so an error that is vanishing shows as a line that keeps "
-    "falling.",
-    "The lines are simulated, and the rings are exact values from a formula. The legend gives the factor $θ$ that "
-    "pre-training chose for each window's bandwidth.",
-)
-lesson.try_this(
-    Try(
-        "Use five features",
-        "Near rows are scarce, so even the narrowing window loses its bias very slowly.",
-        truth="sine(d=5)",
+LESSON = Lesson(
+    question="Should a window shrink as the data grow?",
+    study=Windows(),
+    main_controls=("truth", "prior", "stretch"),
+    figures=(Shown("curves", "**A fixed, a widening and a narrowing window,** with 95% bands; the rings are exact"),),
+    reading=(
+        "A window smoother averages the labels near the query. One window here keeps its bandwidth as the data grow, "
+        "one widens, and one narrows. Both axes are logarithmic, so an error that is vanishing shows as a line that "
+        "keeps falling.",
+        "The lines are simulated, and the rings are exact values from a formula. The legend gives the factor $θ$ that "
+        "pre-training chose for each window's bandwidth.",
     ),
-    Try(
-        "Pre-train on a prior that is too smooth",
-        "Pre-training picks wider windows, and the bias is higher for it.",
-        prior="logistic",
+    tries=(
+        Try(
+            "Use five features",
+            "Near rows are scarce, so even the narrowing window loses its bias very slowly.",
+            truth="sine(d=5)",
+        ),
+        Try(
+            "Pre-train on a prior that is too smooth",
+            "Pre-training picks wider windows, and the bias is higher for it.",
+            prior="logistic",
+        ),
+        Try("Make the truth a step", "The bias now comes only from the queries near the step.", truth="step(d=1)"),
     ),
-    Try("Make the truth a step", "The bias now comes only from the queries near the step.", truth="step(d=1)"),
-)
-lesson.source(
-    "Section 6.1: the window smoother as a PFN",
-    r"The prediction $q_\theta$ is the share of the label $y$ among the rows $(Y_i, X_i)$ that lie within "
-    r"$a_n \theta$ of the query $x$. Pre-training chooses $\theta$, and $a_n$ says how the window changes with the "
-    "number $n$ of rows:",
-    lesson.formula(
-        r"q_\theta(y \mid x, \mathcal D_n) = \frac{\#\{i : Y_i = y,\ \|X_i - x\| < a_n \theta\}}"
-        r"{\#\{i : \|X_i - x\| < a_n \theta\}}."
+    source=Source(
+        "Section 6.1: the window smoother as a PFN",
+        r"The prediction $q_\theta$ is the share of the label $y$ among the rows $(Y_i, X_i)$ that lie within "
+        r"$a_n \theta$ of the query $x$. Pre-training chooses $\theta$, and $a_n$ says how the window changes with the "
+        "number $n$ of rows:",
+        formula(
+            r"q_\theta(y \mid x, \mathcal D_n) = \frac{\#\{i : Y_i = y,\ \|X_i - x\| < a_n \theta\}}"
+            r"{\#\{i : \|X_i - x\| < a_n \theta\}}."
+        ),
+        r"With $a_n = 1$ the bias settles, and the window learns through its variance alone. With $d$ features and "
+        r"$a_n = n^{1/(4+d)}$ the bias grows. With $a_n = n^{-1/(4+d)}$, squared bias and variance both fall like "
+        r"$n^{-4/(4+d)}$ in the end.",
     ),
-    r"With $a_n = 1$ the bias settles, and the window learns through its variance alone. With $d$ features and "
-    r"$a_n = n^{1/(4+d)}$ the bias grows. With $a_n = n^{-1/(4+d)}$, squared bias and variance both fall like "
-    r"$n^{-4/(4+d)}$ in the end.",
-)
-lesson.note(
-    "How the experiment is done",
-    r"Each $\theta$ has the least log loss over 400 draws from the prior, with sizes uniform up to 1,023. An empty "
-    "window predicts 1/2. The averages are over all x.",
+    closing=(
+        note(
+            "How the experiment is done",
+            r"Each $\theta$ has the least log loss over 400 draws from the prior, with sizes uniform up to 1,023. An "
+            "empty window predicts 1/2. The averages are over all x.",
+        ),
+    ),
 )

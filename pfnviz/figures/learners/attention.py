@@ -8,9 +8,8 @@ import plotly.graph_objects as go
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.learners.heads import head_panels, head_weights
 from pfnviz.figures.theme import Style
-from pfnviz.studies.learners.attention import AttentionWeightsResult
+from pfnviz.studies.learners.attention import PICTURE_SIZES, AttentionWeightsResult
 
-SIZES = (1, 3, 10, 25, 50, 100, 200, 500, 1000, 4000)  # that the play button goes through
 _LEAST_TOP = 0.7  # of the axis of densities, which grows only if they exceed this
 
 
@@ -18,7 +17,7 @@ def weights(result: AttentionWeightsResult) -> go.Figure:
     """Each head's weights on the rows of one data set."""
     reach = result.densities.x1.max()
     figure = head_weights(result.table, result.study.query_point[0], reach)
-    handles.play(figure, result.study.n, SIZES)
+    handles.play(figure, result.study.n, PICTURE_SIZES)
     return figure
 
 

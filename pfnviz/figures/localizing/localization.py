@@ -6,9 +6,8 @@ import plotly.graph_objects as go
 from pfnviz.arrays import Floats
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.localizing.localization import LocalizationResult, square_grid
+from pfnviz.studies.localizing.localization import PICTURE_SIZES, LocalizationResult, square_grid
 
-SIZES = (10, 25, 50, 100, 250, 500, 1000, 2000, 4000)  # that the play button goes through
 _FINEST_SIDE = 257  # points along each side of the truth's map, if the predictions' grid cannot show it
 _CIRCLE_POINTS = 121
 _VEIL_SIDE = 161  # points along each side of the veil over what lies outside a neighbourhood
@@ -19,7 +18,7 @@ _ARROW_SHARE = 0.5  # the strongest direction's length, as a share of the map's 
 def predictions(result: LocalizationResult) -> go.Figure:
     """Curves for a truth with one feature, and maps for a truth with two."""
     figure = _curves(result) if result.study.truth.d == 1 else _maps(result)
-    handles.play(figure, result.study.n, SIZES)
+    handles.play(figure, result.study.n, PICTURE_SIZES)
     return figure
 
 

@@ -9,10 +9,9 @@ import pandas as pd
 
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.predictors.attention import Attention
 from pfnviz.predictors.base import Context
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.learners.one_layer_settings import OneLayerSetting, OnOneLayer
@@ -20,6 +19,7 @@ from pfnviz.studies.setting_types import QuerySetting, TruthSetting
 from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.truths.base import TruthModel
 
+PICTURE_SIZES = (1, 3, 10, 25, 50, 100, 200, 500, 1000, 4000)  # the play button steps through these
 _CLEARLY_FAVOURED = 0.25  # of a head's weight, on the tenth of the rows that are nearest
 _MAX_ROWS = 10_000  # each is drawn in a figure
 _GRID_WIDENING = 1.5  # a tilt can move unbounded features beyond the usual grid
@@ -63,16 +63,12 @@ class AttentionWeights(OnOneLayer):
     a direction, and not a neighbourhood of the query. `OnOneLayer` defines t and the tilted law g.
     """
 
-    truth: TruthSetting = TruthSetting("sine(d=1)")
+    truth: TruthSetting = TruthSetting("sine(d=1)", shown_d=2)
     query: QuerySetting = QuerySetting(0.8)
     network: OneLayerSetting = OneLayerSetting("attention")
-    n: int = 200
+    n: int = fields.whole(200, "Rows, n", 1, _MAX_ROWS, steps=PICTURE_SIZES)
 
     max_d = 2
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 1, _MAX_ROWS)
-        super().__post_init__()
 
     def plan(self) -> Plan:
         return {WeightsOnRows(): Work(HeadWeights(self.network, self.truth, self.n, self.query_point, self.seed))}

@@ -81,6 +81,9 @@ class LimitWith:
 class StandInSetting(Setting[object, Predictor]):
     """A predictor to run in the place of the study's network. None stands for the network itself."""
 
+    label = "Predictor to run in the network's place"
+    takes = "a predictor or its spec; `None` for the network itself"
+
     def convert(self, given: object, study: OnOneLayer) -> Predictor:
         return study.network if given is None else as_predictor(given)
 
@@ -98,9 +101,9 @@ class AttentionLimit(OnOneLayer, OnSizes):
 
     network: OneLayerSetting = OneLayerSetting("attention")
     predictor: StandInSetting = StandInSetting(None)
-    truth: TruthSetting = TruthSetting("sine(d=1, features=bounded)")
+    truth: TruthSetting = TruthSetting("sine(d=1, features=bounded)", shown_d=2)
     query: QuerySetting = QuerySetting(1.2)
-    sizes: SizesSetting = SizesSetting((16, 64, 256, 1024, 4096))
+    sizes: SizesSetting = SizesSetting((16, 64, 256, 1024, 4096), fewest_shown=2)
 
     max_d = 8
 

@@ -10,12 +10,12 @@ import pandas as pd
 
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import InputError, real_number, whole_number
+from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, within
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.grids import feature_frame
 from pfnviz.studies.setting_types import PredictorSetting, QuerySetting, SizesSetting, TruthSetting
@@ -116,17 +116,12 @@ class DeepAttention(AtQuery, OnSizes):
     truth: TruthSetting = TruthSetting("sine(d=1)")
     query: QuerySetting = QuerySetting(0.8)
     predictor: PredictorSetting = PredictorSetting("pfn")
-    radius: float = 0.5
-    n: int = 200
+    radius: float = fields.real(0.5, "Radius around the query", 0, 100, strict=True)
+    n: int = fields.whole(200, "Rows in the picture, n", 2, _MAX_ROWS)
     sizes: SizesSetting = SizesSetting((32, 128, 512, 1024, 4096))
     datasets: int = 20
 
     smallest_size = 2
-
-    def __post_init__(self) -> None:
-        real_number("radius", self.radius, 0, 100, strict=True)
-        whole_number("n", self.n, self.smallest_size, _MAX_ROWS)
-        super().__post_init__()
 
     def plan(self) -> Plan:
         weights = QueryWeights(self.predictor, self.truth, self.n, self.query_point, self.seed)

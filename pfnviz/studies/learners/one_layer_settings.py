@@ -21,6 +21,9 @@ _MAX_QUERY = 10  # in each feature
 class OneLayerSetting(Setting[str | Attention, Attention]):
     """The one-layer network as a predictor, or its spec, such as `attention(heads=2)`."""
 
+    label = "One-layer network"
+    takes = "a spec such as `attention(heads=2)`"
+
     def convert(self, given: str | Attention, study: object) -> Attention:
         predictor = as_predictor(given)
         if not isinstance(predictor, Attention):

@@ -10,12 +10,12 @@ import pandas as pd
 
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.work import Done, Plan, Prerequisite, Task, Work
-from pfnviz.errors import InputError, real_number, whole_number
+from pfnviz.errors import InputError, real_number
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.tree import Ensemble, Tree
 from pfnviz.pretraining.classical import SPLITS, LeafLosses, best_splits
 from pfnviz.stats import estimates
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.fresh import FreshPoints
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
@@ -28,9 +28,11 @@ from pfnviz.truths.base import TruthModel
 
 MEMBER_SPLITS = (1, 2, 4, 8, 16)  # how many splits each tree of the ensemble has
 MOST_SPLITS = 32
+SPLIT_COUNTS = (1, 2, 4, 8, 16, MOST_SPLITS)  # that a page offers for the single tree
 FARTHEST_SPLIT = 6
 _PRETRAINING = "pre-training"  # a label in the plan; the others are Cells, which `Trees._work` names
 _TEST_POINTS = 100
+_WEIGHTINGS = {"half": "The usual exp(−BIC/2)", "printed": "exp(−BIC), as in the paper"}
 _NO_BIAS = 1e-10  # a smaller squared bias is the rounding of the integrals
 
 
@@ -56,6 +58,8 @@ class Weights:
 
 class PlacesSetting(Setting[float | Sequence[float], tuple[float, ...]]):
     """Different values of the feature, which are put in rising order."""
+
+    takes = f"up to {MOST_SPLITS} different numbers from −{FARTHEST_SPLIT} to {FARTHEST_SPLIT}"
 
     def convert(self, given: float | Sequence[float], study: object) -> tuple[float, ...]:
         numbers = np.ravel(np.array(given, dtype=object))
@@ -85,19 +89,17 @@ class Trees(OnTruth, OnSizes):
     places those of the single tree by hand. The errors are averages over all x.
     """
 
-    prior: PriorSetting = PriorSetting("gp")
-    splits: int = 2
-    weighting: str = "half"
+    prior: PriorSetting = PriorSetting(
+        "gp", "Prior for pre-training", offered=("gp", "histogram", "logistic", "general")
+    )
+    splits: int = fields.whole(2, "Splits of the single tree, S", 1, MOST_SPLITS, steps=SPLIT_COUNTS)
+    weighting: str = fields.choice("half", "The ensemble's weights", _WEIGHTINGS)
     truth: TruthSetting = TruthSetting("sine(d=1, frequency=2)")
     sizes: SizesSetting = SizesSetting((16, 64, 256, 1024, 4096, 16384))
     datasets: int = 100
-    split_at: PlacesSetting = PlacesSetting(())
+    split_at: PlacesSetting = PlacesSetting((), "Places of the single tree's splits, if you set them by hand")
 
     max_d = 1
-
-    def __post_init__(self) -> None:
-        whole_number("splits", self.splits, 1, MOST_SPLITS)
-        super().__post_init__()
 
     @cached_property
     def points(self) -> Floats:

@@ -9,13 +9,13 @@ import pandas as pd
 from pfnviz.arrays import Arrays
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Prerequisite, Task, Work
-from pfnviz.errors import real_number, whole_number
+from pfnviz.errors import whole_number
 from pfnviz.predictors.window import SCALINGS, Window
 from pfnviz.pretraining.classical import DRAWS, LARGEST_SIZE, WindowLosses, best_bandwidth
 from pfnviz.priors import PRIORS
 from pfnviz.stats import rules
 from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
@@ -50,9 +50,9 @@ class Windows(OverTestPoints, OnSizes):
     Each window's θ is pre-trained on the `prior` by objective (4), and then multiplied by `stretch`.
     """
 
-    prior: PriorSetting = PriorSetting("general")
-    stretch: float = 1.0
-    truth: TruthSetting = TruthSetting("sine(d=1, frequency=2)")
+    prior: PriorSetting = PriorSetting("general", "Prior for pre-training", offered=("general", "logistic"))
+    stretch: float = fields.real(1.0, "Multiply each bandwidth by", 0.01, 100, slider=(0.25, 4, 0.25))
+    truth: TruthSetting = TruthSetting("sine(d=1, frequency=2)", shown_d=8)
     sizes: SizesSetting = SizesSetting((32, 128, 512, 2048, 8192))
     datasets: int = 600
     test_points: TestPointsSetting = TestPointsSetting(100)
@@ -60,7 +60,6 @@ class Windows(OverTestPoints, OnSizes):
     max_d = 8
 
     def __post_init__(self) -> None:
-        real_number("stretch", self.stretch, 0.01, 100)
         whole_number("test_points", self.averaging.count, 1, 1000)
         whole_number(f"For the prior {PRIORS.spec(self.prior)}, d", self.truth.d, 1, self.prior.max_d)
         super().__post_init__()

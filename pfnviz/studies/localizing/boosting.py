@@ -7,13 +7,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from pfnviz.engine.work import Done, Plan
-from pfnviz.errors import InputError, whole_number
+from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.boosted import Boosted
 from pfnviz.predictors.remedies import Bagged
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, TestPointsSetting, TruthSetting
@@ -23,7 +23,6 @@ from pfnviz.studies.tasks.predictions import Predictions
 ALONE = "One context"
 BAGGING = "Bagging"
 BOOSTING = "Boosting"
-_MOST_PASSES = 256
 
 
 class Method(NamedTuple):
@@ -49,22 +48,14 @@ class Boosting(OverTestPoints):
     """
 
     predictor: PredictorSetting = PredictorSetting("pfn")
-    truth: TruthSetting = TruthSetting("sine(d=5)")
-    n: int = 16_000
-    size: int = 250
-    passes: int = 16
+    truth: TruthSetting = TruthSetting("sine(d=5)", shown_d=8)
+    n: int = fields.whole(16_000, "Rows in the data set", 2, MAX_SIZE, steps=(500, 2000, 4000, 16_000, 64_000))
+    size: int = fields.whole(250, "Rows in one context", 1, MAX_SIZE, steps=(50, 100, 250, 500, 1000))
+    passes: int = fields.whole(16, "Most passes", 2, 256, steps=(2, 4, 8, 16, 32))
     datasets: int = 40
-    test_points: TestPointsSetting = TestPointsSetting(500)
+    test_points: TestPointsSetting = TestPointsSetting(500, steps=(10, 100, 500, 1000, 4000))
 
     takes_own_features = True
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 2, MAX_SIZE)
-        whole_number("size", self.size, 1, MAX_SIZE)
-        whole_number("passes", self.passes, 2, _MOST_PASSES)
-        if self.size >= self.n:
-            raise InputError(f"size must be below n = {self.n:,}, or one context holds every row; not {self.size:,}.")
-        super().__post_init__()
 
     @property
     def pass_counts(self) -> list[int]:
@@ -74,6 +65,8 @@ class Boosting(OverTestPoints):
 
     @cached_property
     def methods(self) -> dict[Method, Predictor]:
+        if self.size >= self.n:
+            raise InputError(f"size must be below n = {self.n:,}, or one context holds every row; not {self.size:,}.")
         share = self.size / self.n
         methods: dict[Method, Predictor] = {BASELINE: Bagged(self.predictor, share, bags=1)}
         for passes in self.pass_counts:

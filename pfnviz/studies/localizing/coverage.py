@@ -10,15 +10,14 @@ import pandas as pd
 from pfnviz.arrays import Booleans, Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.priors.histogram import Histogram
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import LEVEL, Estimate, Interval
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.fields import MAX_DATASETS
-from pfnviz.studies.localizing.intervals import ErrorBars, PosteriorCoverage, Updates
+from pfnviz.studies.localizing.intervals import MOST_UPDATES, SPANS, ErrorBars, PosteriorCoverage, Updates
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
 
@@ -50,21 +49,17 @@ class Coverage(OverTestPoints, OnSizes, OnPredictors):
     """
 
     predictors: PredictorsSetting = PredictorsSetting(("pfn", "focused(pfn)"))
-    truth: TruthSetting = TruthSetting("sine(d=5)")
+    truth: TruthSetting = TruthSetting("sine(d=5)", shown_d=8)
     sizes: SizesSetting = SizesSetting((250, 1000, 4000))
-    updates: int = 12
-    span: str = "block"
+    updates: int = fields.whole(12, "Updates behind each interval", 1, MOST_UPDATES, steps=(4, 8, 12, 24, 48))
+    span: str = fields.choice("block", "Each update adds", SPANS)
     datasets: int = 20
-    control_datasets: int = 1000
-    test_points: TestPointsSetting = TestPointsSetting(200)
+    control_datasets: int = fields.whole(1000, "Data sets for the control", MIN_DATASETS, MAX_DATASETS)
+    test_points: TestPointsSetting = TestPointsSetting(200, steps=(10, 50, 200, 1000))
 
     takes_own_features = True
 
     smallest_size: ClassVar[int] = 2
-
-    def __post_init__(self) -> None:
-        whole_number("control_datasets", self.control_datasets, MIN_DATASETS, MAX_DATASETS)
-        super().__post_init__()
 
     @cached_property
     def chosen_updates(self) -> Updates:

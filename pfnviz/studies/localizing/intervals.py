@@ -27,8 +27,8 @@ from pfnviz.stats import estimates
 from pfnviz.studies.tasks.predictions import as_array, count_of, drawing_seconds
 from pfnviz.truths.base import TruthModel
 
-SPANS = ("block", "row")
-_MOST_UPDATES = 10_000
+SPANS = {"block": "A block of rows", "row": "A single row"}  # what one update adds
+MOST_UPDATES = 10_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Updates:
     stored_name = "studies.intervals.Updates"
 
     def __post_init__(self) -> None:
-        whole_number("updates", self.count, 1, _MOST_UPDATES)
+        whole_number("updates", self.count, 1, MOST_UPDATES)
         one_of("span", self.span, SPANS)
 
     def bounds(self, n: int) -> tuple[Integers, Integers]:

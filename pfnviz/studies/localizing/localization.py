@@ -11,14 +11,13 @@ import pandas as pd
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import whole_number
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.predictors.distance import nearest
 from pfnviz.predictors.focused import LEAST_ROWS, Focused
 from pfnviz.predictors.focusing.patches import Balls
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
-from pfnviz.studies import wording
+from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.grids import feature_frame, grid, grid_axis
 from pfnviz.studies.localizing.focused_surface import FocusedSurface, stored_balls
@@ -27,6 +26,7 @@ from pfnviz.studies.settings import AtQuery
 from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.truths.base import TruthModel
 
+PICTURE_SIZES = (10, 25, 50, 100, 250, 500, 1000, 2000, 4000)  # the play button steps through these
 COARSE_GRID = "The truth swings faster than the predictions' grid can show, so distrust stripes there."
 _FINER_SIDES = (65, 97)  # points along each side of a map, where the usual grid is too coarse
 _POINTS_PER_SWING = 4  # from 0 to 1; with fewer, a map shows stripes that the truth does not have
@@ -118,17 +118,13 @@ class Localization(AtQuery):
     """
 
     predictor: PredictorSetting = PredictorSetting("pfn")
-    truth: TruthSetting = TruthSetting("sine(d=1, frequency=8)")
-    n: int = 1000
-    k: int | str = "paper"
-    prefactor: float = DEFAULT_PREFACTOR
+    truth: TruthSetting = TruthSetting("sine(d=1, frequency=8)", shown_d=2)
+    n: int = fields.whole(1000, "Rows, n", 1, MAX_SIZE, steps=PICTURE_SIZES)
+    k: int | str = fields.described("paper", "Neighbour rule", "a number of neighbours, or the name of a rule")
+    prefactor: float = fields.real(DEFAULT_PREFACTOR, "Prefactor of the scaled rule", 0, 1e6, strict=True)
     query: QuerySetting = QuerySetting(0.4)
 
     max_d = 2
-
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 1, MAX_SIZE)
-        super().__post_init__()
 
     @classmethod
     def presets(cls) -> Sequence[Self]:

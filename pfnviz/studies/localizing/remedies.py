@@ -37,6 +37,9 @@ _SHARPENED = "Sharpened"
 class SweepSetting(Setting[int | Sequence[int], tuple[int, ...]]):
     """Numbers of neighbours k, sorted. A k that would keep all the rows of the study's largest size is dropped."""
 
+    label = "Neighbours k to sweep"
+    takes = "a whole number, several, or none"
+
     def convert(self, given: int | Sequence[int], study: OnSizes) -> tuple[int, ...]:
         if isinstance(given, str) or not isinstance(given, Sequence | int):
             raise InputError(f"sweep must be a list of whole numbers, such as [30, 300]; not {given!r}.")
@@ -65,11 +68,11 @@ class Remedies(OverTestPoints, OnSizes):
     """
 
     predictor: PredictorSetting = PredictorSetting("pfn")
-    truth: TruthSetting = TruthSetting("sine(d=5)")
+    truth: TruthSetting = TruthSetting("sine(d=5)", shown_d=8)
     sizes: SizesSetting = SizesSetting((250, 1000, 4000))
     sweep: SweepSetting = SweepSetting((30, 100, 300, 1000))
     datasets: int = 40
-    test_points: TestPointsSetting = TestPointsSetting(100)
+    test_points: TestPointsSetting = TestPointsSetting(100, steps=(10, 100, 500, 1000, 4000))
 
     takes_own_features = True
 
