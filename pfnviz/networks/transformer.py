@@ -10,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pfnviz.errors import InputError
+from pfnviz.networks.linear import Linear
 from pfnviz.networks.settings import CLIP, Architecture
 
 _LEAST_SPREAD = 1e-6
@@ -22,7 +24,8 @@ def standardize(x: Tensor, query: Tensor) -> Tensor:
     A column that is constant in the context says nothing, and becomes zero. The arithmetic is in
     the inputs' precision, so that float64 features with a large offset keep their digits.
     """
-    low, high = x.aminmax(dim=1, keepdim=True)
+    low = x.amin(dim=1, keepdim=True)
+    high = x.amax(dim=1, keepdim=True)
     extent = torch.where(high > low, high - low, torch.inf)
     rows = (torch.cat([x, query], dim=1) - low) / extent
     spread, mean = torch.std_mean(rows[:, : x.shape[1]], dim=1, keepdim=True, correction=0)
@@ -43,9 +46,9 @@ class Embedding(nn.Module):
 
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
-        self.linear = nn.Linear(2 * architecture.features + 2, architecture.width)
-        self.expand = nn.Linear(2 * architecture.features, architecture.hidden)
-        self.reduce = nn.Linear(architecture.hidden, architecture.width)
+        self.linear = Linear(2 * architecture.features + 2, architecture.width)
+        self.expand = Linear(2 * architecture.features, architecture.hidden)
+        self.reduce = Linear(architecture.hidden, architecture.width)
 
     def forward(self, x: Tensor, sign: Tensor) -> Tensor:
         powers = torch.cat([x, x * x / 2], dim=-1)
@@ -67,10 +70,10 @@ class Attention(nn.Module):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.heads = architecture.heads
-        self.query = nn.Linear(architecture.width, architecture.width, bias=False)
-        self.key = nn.Linear(architecture.width, architecture.width, bias=False)
-        self.value = nn.Linear(architecture.width, architecture.width, bias=False)
-        self.output = nn.Linear(architecture.width, architecture.width, bias=False)
+        self.query = Linear(architecture.width, architecture.width, bias=False)
+        self.key = Linear(architecture.width, architecture.width, bias=False)
+        self.value = Linear(architecture.width, architecture.width, bias=False)
+        self.output = Linear(architecture.width, architecture.width, bias=False)
 
     def _split_heads(self, tokens: Tensor) -> Tensor:
         """[B, t, width] as [B, heads, t, width / heads]."""
@@ -103,9 +106,9 @@ class Block(nn.Module):
         self.attention_norm = nn.LayerNorm(architecture.width)
         self.attention = Attention(architecture)
         self.feed_norm = nn.LayerNorm(architecture.width)
-        self.gate = nn.Linear(architecture.width, architecture.hidden, bias=False)
-        self.expand = nn.Linear(architecture.width, architecture.hidden, bias=False)
-        self.reduce = nn.Linear(architecture.hidden, architecture.width, bias=False)
+        self.gate = Linear(architecture.width, architecture.hidden, bias=False)
+        self.expand = Linear(architecture.width, architecture.hidden, bias=False)
+        self.reduce = Linear(architecture.hidden, architecture.width, bias=False)
 
     def feed_forward(self, tokens: Tensor) -> Tensor:
         normed = self.feed_norm(tokens)
@@ -173,6 +176,9 @@ class Transformer(nn.Module):
 
     def rows(self, x: Tensor, query: Tensor) -> Tensor:
         """The rows and then the queries as the network sees them, [B, n + m, features]."""
+        if x.shape[2] > self.architecture.features:
+            most = self.architecture.features
+            raise InputError(f"The network takes at most {most} features, not {x.shape[2]}. Build it with more.")
         rows = clipped(x, query) if self.architecture.absolute else standardize(x, query)
         rows = rows.to(self.head.weight)  # the network's device and precision
         unused_features = self.architecture.features - x.shape[2]
