@@ -8,7 +8,7 @@ import numpy as np
 
 from pfnviz.api.result import Result
 from pfnviz.errors import whole_number
-from pfnviz.networks import checkpoint, devices
+from pfnviz.networks import alterable, checkpoint, devices, own_module
 from pfnviz.paths import user_path
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.network import Network
@@ -66,7 +66,8 @@ def pretrain(
     """Pre-train a network on draws from `prior`, which is a spec or a `Prior` (section 2.3).
 
     The network is pfnviz's own, or else the torch module `network`, which is trained in place; `Network` says what it
-    takes and returns. The other options are those of `pfnviz pretrain`, and None leaves an option at its default.
+    takes and returns, and `Transformer` is pfnviz's own as such a module. The other options are those of
+    `pfnviz pretrain`, and None leaves an option at its default.
 
     With `output`, the checkpoint is written there, and the same call resumes a run that was interrupted. `device` is
     "cpu", "cuda" or "auto". With `progress`, the steps and the loss go to standard error.
@@ -88,7 +89,11 @@ def pretrain(
         "localized": localized,
     }
     given = {name: _plain(value) for name, value in settings.items() if value is not None}
-    recipe, chosen_prior = options.recipe_and_prior(given, has_module=network is not None)
+    asked_features = None if features is None else whole_number("features", features, 1)
+    module_features = None if network is None else alterable.features_for(own_module.as_module(network), asked_features)
+    recipe, chosen_prior = options.recipe_and_prior(
+        given, has_module=network is not None, module_features=module_features
+    )
     workers = whole_number("workers", workers, 1, 1024)
     file = None if output is None else user_path(output)
     if file:

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 BUNDLED = Path(__file__).parents[1] / "assets" / "pfn.safetensors"
+_REMEDY_FOR_A_MODULE = (
+    "It holds the weights of a module with code of its own. Build that module again, call "
+    "module.load_state_dict(safetensors.torch.load_file(path)), and use pfnviz.Network(module)."
+)
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,10 @@ def write(path: Path, checkpoint: Checkpoint) -> None:
 
 def load(path: Path = BUNDLED) -> Checkpoint:
     """Read a checkpoint. A file that is not one raises an `InputError`."""
+    is_modules = False
     try:
         with safetensors.safe_open(path, framework="numpy") as file:
+            is_modules = "pfnviz-module" in file.metadata()
             header = json.loads(file.metadata()["pfnviz"])
             weights = file.get_tensors()
         version = header["format"]
@@ -78,7 +84,8 @@ def load(path: Path = BUNDLED) -> Checkpoint:
     except OSError as error:
         raise InputError(f"The checkpoint {path} cannot be read: {error}") from error
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is not a pfnviz checkpoint. `pfnviz pretrain` makes one.") from error
+        remedy = _REMEDY_FOR_A_MODULE if is_modules else "`pfnviz pretrain` makes one."
+        raise InputError(f"{path} is not a pfnviz checkpoint. {remedy}") from error
     if version != FORMAT:
         raise InputError(f"{path} has checkpoint format {version}; this release reads {FORMAT}. Upgrade pfnviz.")
     return Checkpoint(_digest(header["architecture"], weights), architecture, training, weights)

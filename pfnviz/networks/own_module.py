@@ -123,6 +123,8 @@ def _call(module: nn.Module, method: str, x: Tensor, y: Tensor, query: Tensor) -
     name = f"{type(module).__name__}.{method}"
     try:
         output = function(x.to(like), y.to(like), query.to(like))
+    except InputError:
+        raise  # from our own layers, which have said what is wrong
     except Exception as error:
         raise InputError(
             f"{name} failed on x {tuple(x.shape)}, y {tuple(y.shape)} and query {tuple(query.shape)}: {error!r}. "

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import sys
+from dataclasses import asdict
 from functools import partial
 from numbers import Number
 from typing import Any
@@ -22,11 +23,15 @@ def describe(model: Any) -> dict[str, str]:
     facts = {"class": _full_name(type(model))}
     torch = sys.modules.get("torch")  # no model can be a module unless torch is loaded
     if torch and isinstance(model, torch.nn.Module):
-        from pfnviz.networks import own_module
+        from pfnviz.networks import alterable, own_module, scores
 
         weights = sum(parameter.numel() for parameter in model.parameters())
         settings = {name: value for name, value in _plain_attributes(model).items() if name != "training"}
         facts["parameters"] = _listed({"weights": weights} | settings)
+        if isinstance(model, alterable.Transformer):
+            facts["architecture"] = _listed(asdict(model.architecture))
+        if altered := alterable.altered_parts(model):
+            facts["scores"] = ", ".join(f"{scores.name_of(f)} ({scores.digest(f, shape)})" for f, shape in altered)
         return facts | {"structure": str(own_module.structure(model)), "checkpoint": own_module.digest(model)}
     parameters = model.get_params() if hasattr(model, "get_params") else _plain_attributes(model)
     facts["parameters"] = _listed(parameters)

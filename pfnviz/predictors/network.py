@@ -49,13 +49,15 @@ class Network(Predictor):
     __module__ = "pfnviz"  # the name in a pickle, which also holds the attributes under their names
     stored_name = "predictors.network.Network"
     _awaits_check = False  # what holds in a pickle that lacks the attribute
+    _trial_weights = ()  # likewise
 
     def __post_init__(self) -> None:
-        from pfnviz.networks import contract, own_module, trials
+        from pfnviz.networks import alterable, contract, own_module, trials
 
         if self.features is not None:
             whole_number("features", self.features, 1)
         module = own_module.as_module(self.module)
+        object.__setattr__(self, "features", alterable.features_for(module, self.features))
         own_module.check_has_weights(module)
         widths = [self.features] if self.features else _TRIED_FEATURES
         is_checked = contract.check(module, [(trials.ROWS, d) for d in widths])
@@ -63,13 +65,17 @@ class Network(Predictor):
         object.__setattr__(self, "module", copy)
         object.__setattr__(self, "_awaits_check", not is_checked)
         object.__setattr__(self, "_description", describe(copy))
+        object.__setattr__(self, "_trial_weights", alterable.trial_weights(copy))
 
     def __repr__(self) -> str:
         return self.title
 
     @property
     def title(self) -> str:
-        return str(self.name or type(self.module).__name__)
+        from pfnviz.networks.alterable import Transformer
+
+        own_name = self.module.title if isinstance(self.module, Transformer) else type(self.module).__name__
+        return str(self.name or own_name)
 
     @property
     def provenance(self) -> dict[str, str]:
@@ -100,6 +106,7 @@ class Network(Predictor):
         self.check(d=context.d, classes=context.classes)
         if context.n == 0 or context.classes == 1:
             return context.uniform(query)
+        self._check_scores_are_unchanged()
         m = query.shape[1]
         logits = np.empty(query.shape[:2])
         for datasets in blocks(len(query), context.n * (context.n + min(m, _QUERY_ROWS)), _BATCH_PAIRS):
@@ -118,6 +125,7 @@ class Network(Predictor):
 
         from pfnviz.networks import own_module
 
+        self._check_scores_are_unchanged()
         found = []
         for datasets in blocks(len(query), context.n * (context.n + query.shape[1]), _BATCH_PAIRS):
             with torch.no_grad():
@@ -129,9 +137,22 @@ class Network(Predictor):
 
     def write_weights(self, path: Path, training: Mapping[str, Any]) -> None:
         """Write the weights to a new file, with the settings of their `training`."""
-        from pfnviz.networks import own_module
+        from pfnviz.networks import alterable, own_module
 
-        own_module.save(path, self.module, training)
+        if isinstance(self.module, alterable.Transformer):
+            self.module.write_weights(path, training)
+        else:
+            own_module.save(path, self.module, training)
+
+    def _check_scores_are_unchanged(self) -> None:
+        """A module is copied, but a `Transformer`'s function of the scores goes on reading the user's variables."""
+        from pfnviz.networks import alterable, trials
+
+        if self._trial_weights and any(map(trials.differ, self._trial_weights, alterable.trial_weights(self.module))):
+            raise InputError(
+                f"{self.title} no longer has the scores that it was made with: its function reads a variable that has "
+                "changed since, such as that of a loop. Bind the value, as in functools.partial(f, strength=strength)."
+            )
 
     def _tensors(self, context: Context, query: Floats) -> "tuple[Tensor, Tensor, Tensor]":
         """The module's three arguments. They and the module go to the chosen device."""

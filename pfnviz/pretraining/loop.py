@@ -14,11 +14,14 @@ from tqdm import tqdm
 
 from pfnviz import outputs
 from pfnviz.errors import InputError
+from pfnviz.networks import own_module
+from pfnviz.networks.alterable import Transformer
 from pfnviz.pretraining import resume_file
 from pfnviz.pretraining.module_training import ModuleTraining
 from pfnviz.pretraining.options import check_output
 from pfnviz.pretraining.recipe import Recipe
 from pfnviz.pretraining.training import Progress, Training
+from pfnviz.pretraining.transformer_training import TransformerTraining
 from pfnviz.priors import as_prior
 from pfnviz.priors.base import Prior
 
@@ -43,7 +46,7 @@ def pretrain(
     each save of that file. `prior` stands in for the recipe's spec.
     """
     prior = prior or as_prior(recipe.prior)
-    training = Training(recipe, prior, device) if module is None else ModuleTraining(recipe, prior, module, device)
+    training = _new_training(recipe, prior, module, device)
     if output is None:
         _train(training, None, workers, report, shows_bar)
         return training
@@ -69,15 +72,23 @@ def pretrain(
     return training
 
 
+def _new_training(recipe: Recipe, prior: Prior, module: nn.Module | None, device: str) -> Training:
+    if module is None:
+        return Training(recipe, prior, device)
+    module = own_module.as_module(module)
+    if isinstance(module, Transformer):
+        return TransformerTraining(recipe, prior, module, device)
+    return ModuleTraining(recipe, prior, module, device)
+
+
 def _train(
     training: Training, resume_path: Path | None, workers: int, report: Callable[[Progress], None], shows_bar: bool
 ) -> None:
     """Take the steps that are left."""
     progress = training.progress
     steps = training.recipe.steps
-    is_ours = not isinstance(training, ModuleTraining)
     with (
-        _one_torch_thread() if is_ours else nullcontext(),
+        _one_torch_thread() if training.is_thread_safe else nullcontext(),
         torch.enable_grad(),
         _saving_if_interrupted(training, resume_path) as keep_step,
         ThreadPoolExecutor(workers) as pool,
@@ -86,7 +97,7 @@ def _train(
         while progress.step < steps:
             steps_to_next_save = min(steps - progress.step, _SAVE_EVERY)
             for _ in range(steps_to_next_save):
-                training.step(pool.map if is_ours else map)
+                training.step(pool.map if training.is_thread_safe else map)
                 keep_step()
                 show()
             progress.loss = fmean(training.losses[-steps_to_next_save:])

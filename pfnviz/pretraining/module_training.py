@@ -26,6 +26,8 @@ class ModuleTraining(Training):
     Its batches must not run in threads, as it may use the global generators, for dropout say.
     """
 
+    is_thread_safe = False
+
     def __init__(self, recipe: Recipe, prior: Prior, module: nn.Module, device: str = "cpu") -> None:
         self._module = own_module.as_module(module)
         self._structure = own_module.structure(self._module)  # now, as a pass may leave numbers on the module

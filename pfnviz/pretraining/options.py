@@ -17,10 +17,13 @@ from pfnviz.priors.base import Prior
 _OF_OUR_NETWORK = ("width", "layers", "heads", "hidden", "absolute", "start")  # none applies to a user's module
 
 
-def recipe_and_prior(options: dict[str, Any], *, has_module: bool = False) -> tuple[Recipe, Prior]:
+def recipe_and_prior(
+    options: dict[str, Any], *, has_module: bool = False, module_features: int | None = None
+) -> tuple[Recipe, Prior]:
     """What the options describe. They are the fields of a `Recipe` and of its `Architecture` that a user has given.
 
     The option `prior` is a spec or a `Prior`. With `start`, that checkpoint's shape and prior are the defaults.
+    `module_features` is the most that a user's module takes, if that is known.
     """
     settings = dict(options)
     if has_module and (unused := [name for name in _OF_OUR_NETWORK if name in settings]):
@@ -38,6 +41,8 @@ def recipe_and_prior(options: dict[str, Any], *, has_module: bool = False) -> tu
     settings["prior"] = given_prior if isinstance(given_prior, str) else PRIORS.spec(prior)
     if not settings.get("start"):
         shape["features"] = prior.fixed_d or min(shape["features"], prior.max_d)
+    if module_features is not None:
+        shape["features"] = min(module_features, prior.max_d)
     for name in shape:
         if name in settings:
             shape[name] = settings.pop(name)

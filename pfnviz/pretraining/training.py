@@ -53,6 +53,8 @@ class _BatchGradient:
 class Training:
     """Our network in training, with its optimizers and its progress. `prior` stands in for the recipe's spec."""
 
+    is_thread_safe = True  # whether the batches of a step may run at once
+
     def __init__(self, recipe: Recipe, prior: Prior | None = None, device: str = "cpu") -> None:
         self.recipe = recipe
         self.prior = prior or as_prior(recipe.prior)
