@@ -19,6 +19,7 @@ if _TYPE_CHECKING:
     from pfnviz.bayes.draws import observables
     from pfnviz.errors import InputError, ReliabilityWarning, StoreWarning
     from pfnviz.predictors import as_predictor
+    from pfnviz.predictors.corrected_classifier import CorrectedClassifier
     from pfnviz.predictors.estimators import LocalizedClassifier, PFNClassifier
     from pfnviz.predictors.focused_classifier import FocusedClassifier
     from pfnviz.predictors.network import Network
@@ -27,6 +28,7 @@ if _TYPE_CHECKING:
     from pfnviz.truths.custom import Truth
 
 __all__ = [
+    "CorrectedClassifier",
     "FocusedClassifier",
     "InputError",
     "LocalizedClassifier",
@@ -51,6 +53,7 @@ __all__ = [
 ]
 
 _MODULES = {  # where each public name is defined
+    "CorrectedClassifier": "predictors.corrected_classifier",
     "FocusedClassifier": "predictors.focused_classifier",
     "InputError": "errors",
     "LocalizedClassifier": "predictors.estimators",

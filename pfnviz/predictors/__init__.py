@@ -33,6 +33,7 @@ PREDICTORS: Registry[Predictor] = Registry(
         "symmetrized": "pfnviz.predictors.order:Symmetrized",
         "localized": "pfnviz.predictors.localized:Localized",
         "focused": "pfnviz.predictors.focused:Focused",
+        "corrected": "pfnviz.predictors.corrected:Corrected",
         "bagged": "pfnviz.predictors.remedies:Bagged",
         "boosted": "pfnviz.predictors.boosted:Boosted",
         "averaged": "pfnviz.predictors.remedies:Averaged",

@@ -3,7 +3,7 @@
     {"pfnviz_format": 1, "attributes": {...}, "fitted": {...}}
 
 `attributes` are the parameters and scikit-learn's own attributes, such as `classes_`. `fitted` has the encoder, the
-predictor, the rows and the focus, as far as the classifier has them.
+predictor, the rows, the focus and the correction, as far as the classifier has them.
 
 Each of our own objects in these is a record, such as {"pfnviz_kind": "localized", "base": {...}, "k": "root", ...}.
 A predictor's record has the name and the arguments of its spec. Unlike the text of a spec, it also has the arguments
@@ -49,6 +49,11 @@ KINDS: Registry[Any] = Registry(
         "patches": "pfnviz.predictors.focusing.patches:Patches",
         "balls": "pfnviz.predictors.focusing.patches:Balls",
         "directions": "pfnviz.predictors.focusing.directions:Directions",
+        "correction": "pfnviz.predictors.correcting.correction:Correction",
+        "member": "pfnviz.predictors.correcting.members:Member",
+        "regression": "pfnviz.predictors.correcting.regression:Regression",
+        "basis": "pfnviz.predictors.correcting.basis:Basis",
+        "bumps": "pfnviz.predictors.correcting.basis:Bumps",
     },
 )
 
@@ -72,16 +77,17 @@ _MORE_THAN_FIELDS = {
         "crowded": "crowded",
     },
 }
-_FITTED = {"encoder": "_encoder", "predictor": "_predictor", "rows": "_context", "focus": "_focus"}
+_LEARNED = {"focus": "_focus", "correction": "_correction"}  # their base and data are the classifier's, stored once
+_FITTED = {"encoder": "_encoder", "predictor": "_predictor", "rows": "_context", **_LEARNED}
 
 
 def to_state(attributes: dict[str, Any]) -> dict[str, Any]:
     """What is pickled for a classifier with these `attributes`."""
     others = {name: _to_plain(value) for name, value in attributes.items() if name not in _FITTED.values()}
     fitted = {key: _to_plain(attributes[name]) for key, name in _FITTED.items() if name in attributes}
-    if "focus" in fitted:  # these two are the classifier's own, and are stored once
-        del fitted["focus"]["base"]
-        del fitted["focus"]["data"]
+    for key in _LEARNED.keys() & fitted.keys():
+        del fitted[key]["base"]
+        del fitted[key]["data"]
     return {FORMAT_KEY: FORMAT, "attributes": others, "fitted": fitted}
 
 
@@ -92,8 +98,8 @@ def from_state(state: dict[str, Any]) -> dict[str, Any]:
             f"This classifier was pickled in format {state[FORMAT_KEY]}; this release reads {FORMAT}. Upgrade pfnviz."
         )
     fitted = dict(state["fitted"])
-    if "focus" in fitted:
-        fitted["focus"] = fitted["focus"] | {"base": fitted["predictor"]["base"], "data": fitted["rows"]}
+    for key in _LEARNED.keys() & fitted.keys():
+        fitted[key] = fitted[key] | {"base": fitted["predictor"]["base"], "data": fitted["rows"]}
     attributes = {name: _from_plain(value) for name, value in state["attributes"].items()}
     return attributes | {_FITTED[key]: _from_plain(record) for key, record in fitted.items()}
 
@@ -106,7 +112,9 @@ def _attributes_by_key(kind: str) -> dict[str, str]:
 
 
 def _to_plain(value: Any) -> Any:
-    """The record for one of our private objects. Anything else is returned as it is."""
+    """The record for one of our private objects, also inside a tuple. Anything else is returned as it is."""
+    if type(value) is tuple:
+        return tuple(_to_plain(each) for each in value)
     if hasattr(type(value), "_as_predictor") and not isinstance(value, BaseEstimator):
         value = value._as_predictor()  # of the result of `pretrain`, a classifier uses only the network
     kind = KINDS.name(value)
@@ -126,6 +134,8 @@ def _is_yet_to_be_read(value: object, name: str) -> bool:
 
 def _from_plain(value: Any) -> Any:
     """The object for a record. Its class is not called, as that would look for files and plugins again."""
+    if type(value) is tuple:
+        return tuple(_from_plain(each) for each in value)
     if not (isinstance(value, dict) and _KIND_KEY in value):
         return value
     kind = value[_KIND_KEY]

@@ -1,0 +1,1 @@
+"""The steps of `predictors.corrected`. Each works on one data set, so its `Context` has B = 1."""
