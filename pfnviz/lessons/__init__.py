@@ -13,7 +13,21 @@ from pfnviz.lessons.declared import from_field, from_fields
 from pfnviz.lessons.form import Form, Values
 from pfnviz.lessons.guess import Choice, Guess
 from pfnviz.lessons.lesson import Edit, Experiment, Lesson, Source, Try, formula, note
-from pfnviz.lessons.parts import Box, Code, Content, Download, Fold, Heading, Link, Row, Section, Shown, Table, Text
+from pfnviz.lessons.parts import (
+    Box,
+    Code,
+    Content,
+    Download,
+    Fold,
+    Heading,
+    Link,
+    Row,
+    Section,
+    Shown,
+    Table,
+    Text,
+    View,
+)
 
 __all__ = [
     "Address",
@@ -38,6 +52,7 @@ __all__ = [
     "Text",
     "Try",
     "Values",
+    "View",
     "formula",
     "from_field",
     "from_fields",

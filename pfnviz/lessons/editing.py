@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pfnviz.errors import InputError
 from pfnviz.lessons.address import Address, Changes
 from pfnviz.lessons.form import Form
-from pfnviz.lessons.page import read_settings
+from pfnviz.lessons.settings import read_settings
 
 
 class Edited(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -59,6 +60,7 @@ class Experiment:
     opening: Content = ()  # above the answer
     own_controls: Sequence[str] = ()  # the settings whose controls stand between the two, and not in the sidebar
     answers: bool = True  # false for one that only adds figures
+    answer: Callable[[Any], str] = attrgetter("answer")  # from the result, in plain text
     edit: Callable[[Edit], Changes] = Edit.move_handle  # what a gesture on a figure does to the address
     board: Board | None = None
 
@@ -94,7 +96,7 @@ class Lesson(Experiment):
     tries: Sequence[Try] = ()
     source: Source | None = None
     later: Sequence[Experiment] = ()
-    closing: Content = ()  # such as a `note` on the method
+    closing: Content | Callable[[], Content] = ()  # such as a `note` on the method; a function may read other lessons
 
     guess: Guess | None = None
     continues: Mapping[str, Callable[[Values], Changes]] = field(default_factory=dict)  # what a link to a page carries

@@ -62,7 +62,7 @@ class Setup:
         guess = lesson_of(self.address.page).guess if self.number == 0 and is_finished else None
         return Outcome(
             verdict=arrange(claim_box.verdict(self.values, self.study, done if is_finished else None)),
-            answer=glossary.explain_text(result.answer) if answers else "",
+            answer=glossary.explain_text(self.experiment.answer(result)) if answers else "",
             parts=arrange([*self._content(result), *attributions(self.study)]),
             numbers=_markdown_table(result.numbers) if answers and is_finished else "",
             right_choice=guess.right_choice(result) if guess else None,

@@ -1,36 +1,17 @@
 """A lesson at one address, before any work is done."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pfnviz.errors import InputError, Unavailable, one_of
-from pfnviz.lessons import claim_box, tour
-from pfnviz.lessons.address import MANNERS, PRESENT, ROUTE, Address
+from pfnviz.errors import InputError, Unavailable
+from pfnviz.lessons import claim_box, curtain, route, tour
+from pfnviz.lessons.address import MANNERS, Address
 from pfnviz.lessons.arranging import Arranger
 from pfnviz.lessons.controls import Control
-from pfnviz.lessons.declared import from_fields
-from pfnviz.lessons.footer import footer
-from pfnviz.lessons.form import Form, Upload
+from pfnviz.lessons.form import Upload
 from pfnviz.lessons.lesson import Experiment, Lesson, lesson_of
-from pfnviz.lessons.outcome import Setup
 from pfnviz.lessons.parts import Box, Content, Link, Numbers, OutcomeOf, Part, Row, Section, Shown, Text
-from pfnviz.studies.base import Study
-
-
-@dataclass(frozen=True)
-class Settings:
-    """All that an address means for its lesson."""
-
-    form: Form
-    setups: Mapping[int, Setup]  # by the number of their experiment
-    failures: Mapping[int, InputError]  # of the experiments whose settings do not go together
-
-    @property
-    def unknown(self) -> list[str]:
-        """The parameters of the address that the lesson has not read."""
-        if self.failures:  # the reading may have stopped early
-            return []
-        return [name for name in self.form.address.parameters if name not in self.form.values]
+from pfnviz.lessons.settings import Settings, read_settings
 
 
 @dataclass(frozen=True)
@@ -45,30 +26,6 @@ class Page:
     notices: tuple[Part, ...]  # between the question and the parts; there are none for an address that sets nothing
     parts: tuple[Part, ...]
     settings: Settings
-
-
-def read_settings(address: Address, upload: Upload | None = None) -> Settings:
-    form = Form(address, upload)
-    form.switch("Presentation", PRESENT, False)
-    form.read(ROUTE, "whole", lambda text: one_of(ROUTE, text, ("short", "whole")))
-    claim_box.read(form)
-    setups = {}
-    failures = {}
-    for number, experiment in enumerate(lesson_of(address.page).experiments):
-        try:
-            study = _study(experiment, form)
-        except InputError as error:
-            failures[number] = error
-            continue
-        if study is not None:
-            setups[number] = Setup(address, number, study, form.values)
-    return Settings(form, setups, failures)
-
-
-def _study(experiment: Experiment, form: Form) -> Study | None:
-    if isinstance(experiment.study, Study):
-        return from_fields(form, experiment.study)
-    return experiment.study(form) if experiment.study else None
 
 
 def open_page(address: Address, upload: Upload | None = None) -> Page:
@@ -116,40 +73,46 @@ def _notices(lesson: Lesson, settings: Settings) -> Content:
 
 def _body(lesson: Lesson, settings: Settings) -> Content:
     address = settings.form.address
-    values = settings.form.values
     part = tour.part_of(address.page)
-    first_later = 1 + len(lesson.further)
-    content: list[Part | str | Section | Shown] = []
+    content = [*route.progress(address)]
     if part.introduction and not address.is_presented:
         content.append(Text(part.introduction, "caption"))
-    for number in range(first_later):
-        content += _experiment(lesson, number, settings)
-    if reading := lesson.reading(values) if callable(lesson.reading) else lesson.reading:
+    content += _before_outcome(lesson, settings)
+    content += curtain.drawn_over(_outcome(0, settings), _after_first_outcome(lesson, settings), address)
+    return [*content, *route.footer(address, settings.form.values)]
+
+
+def _after_first_outcome(lesson: Lesson, settings: Settings) -> Content:
+    address = settings.form.address
+    first_later = 1 + len(lesson.further)
+    content: list[Part | str | Section | Shown] = []
+    for number in range(1, first_later):
+        content += [*_before_outcome(lesson.experiments[number], settings), *_outcome(number, settings)]
+    if reading := lesson.reading(settings.form.values) if callable(lesson.reading) else lesson.reading:
         content.append(Section("How to read it", reading))
     if lesson.tries:
         content.append(Section("Try this", [_tries(lesson, address)]))
     if lesson.source:
+        source = tour.part_of(address.page).source
         said = [f"**{lesson.source.title}**", *lesson.source.paragraphs]
-        citation = Text(f"Source: {part.source.citation}.", "caption")
-        content.append(Section(f"What {part.source.name} says", [*said, citation]))
+        content.append(Section(f"What {source.name} says", [*said, Text(f"Source: {source.citation}.", "caption")]))
     for number in range(first_later, len(lesson.experiments)):
-        content += _experiment(lesson, number, settings)
-    content += lesson.closing
+        content += [*_before_outcome(lesson.experiments[number], settings), *_outcome(number, settings)]
+    content += lesson.closing() if callable(lesson.closing) else lesson.closing
     if settings.setups:
         content.append(Numbers())
-    return [*content, *footer(address, values)]
-
-
-def _experiment(lesson: Lesson, number: int, settings: Settings) -> Content:
-    experiment = lesson.experiments[number]
-    content = [*experiment.opening]
-    if controls := _named(settings.form.controls, experiment.own_controls):
-        content.append(Row([[control] for control in controls]))
-    if number in settings.setups:
-        content.append(OutcomeOf(number))
-    elif number in settings.failures:
-        content.append(message(settings.failures[number]))
     return content
+
+
+def _before_outcome(experiment: Experiment, settings: Settings) -> Content:
+    controls = _named(settings.form.controls, experiment.own_controls)
+    return [*experiment.opening, Row([[control] for control in controls])] if controls else experiment.opening
+
+
+def _outcome(number: int, settings: Settings) -> Content:
+    if number in settings.failures:
+        return [message(settings.failures[number])]
+    return [OutcomeOf(number)] if number in settings.setups else []
 
 
 def _tries(lesson: Lesson, address: Address) -> Box:

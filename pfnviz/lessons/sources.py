@@ -21,3 +21,4 @@ POST = Source(
     "*Basic Bayesian Theory*, a blog post that follows Sumio Watanabe, "
     "[*Mathematical Theory of Bayesian Statistics*](https://doi.org/10.1201/9781315373010), CRC Press 2018",
 )
+BOTH = f"**The paper** is {PAPER.citation}.\n\n**The post** is {POST.citation}."  # in Markdown

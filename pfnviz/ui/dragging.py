@@ -19,8 +19,8 @@ from pfnviz.errors import InputError
 from pfnviz.lessons.address import Address, Changes
 from pfnviz.lessons.lesson import Edit
 from pfnviz.lessons.outcome import Setup
-from pfnviz.lessons.page import read_settings
 from pfnviz.lessons.parts import Figure
+from pfnviz.lessons.settings import read_settings
 from pfnviz.studies.base import StudyResult
 from pfnviz.ui import session
 from pfnviz.ui.explorable import Gesture

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pfnviz.lessons import parts
 from pfnviz.lessons.controls import Control
-from pfnviz.ui import explorable, links, widgets
+from pfnviz.ui import explorable, links, session, widgets
 
 _TABLE_HEIGHT = 260  # in pixels, beyond which a table scrolls
 _ROWS_WITHOUT_SCROLLING = 6
@@ -28,7 +28,7 @@ def show(content: parts.Content, show_other: Callable[[Any], None]) -> None:
             case parts.Table(frame):
                 st.dataframe(frame, height=_TABLE_HEIGHT if len(frame) > _ROWS_WITHOUT_SCROLLING else "auto")
             case parts.View(name, data, height):
-                explorable.mount(name, dict(data), key=name, height=height)
+                explorable.mount(name, dict(data), key=f"{session.address().page}/{name}", height=height)
             case parts.Row(columns):
                 for place, column in zip(st.columns(len(columns)), columns, strict=True):
                     with place:

@@ -13,7 +13,8 @@ from pfnviz.engine.job import Job
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
-from pfnviz.lessons.address import ROUTE, Address
+from pfnviz.lessons.address import Address
+from pfnviz.lessons.route import on_route
 from pfnviz.lessons.tour import ENTRIES, SHORT_ROUTE
 from pfnviz.predictors import tabpfn, tabpfn_speed
 from pfnviz.studies import STUDIES
@@ -38,9 +39,8 @@ def prepare(address: Address) -> None:
 
 async def _prepare_every_page() -> list[str]:
     """Return the pages that failed."""
-    on_route = [Address.of(page, **{ROUTE: "short"}) for page in SHORT_ROUTE]
     broken = []
-    for address in [*map(Address, ENTRIES), *on_route]:
+    for address in [*map(Address, ENTRIES), *map(on_route, SHORT_ROUTE)]:
         try:
             await asyncio.to_thread(prepare, address)
         except Exception:  # one page must not keep the others from being prepared

@@ -2,6 +2,7 @@
 import { Link } from "./link.js";
 
 // Streamlit makes a new element whenever the layout above it changes. The view then moves into the new one.
+// A view whose page the reader has left is not kept, so a curtain is down again when they come back.
 const SPARE_MILLISECONDS = 30_000;
 const hosts = new Map(); // by the view's key
 const styles = new Map(); // by the view's name
@@ -17,6 +18,7 @@ export function show(component) {
 class Host {
   constructor(key, name) {
     this.key = key;
+    this.page = location.pathname;
     this.root = Object.assign(document.createElement("div"), { className: `explorable explorable-${name}` });
     this.link = new Link(() => this.root.isConnected);
     this.loading = Promise.all([import(`./${name}.js`), loadStyle(name)]);
@@ -56,7 +58,7 @@ class Host {
       if (this.root.isConnected) return;
       hosts.delete(this.key);
       (await this.view)?.destroy?.();
-    }, SPARE_MILLISECONDS);
+    }, location.pathname === this.page ? SPARE_MILLISECONDS : 0);
   }
 }
 
