@@ -1,27 +1,39 @@
 """Choosing a table. An upload, and all that is said about it, stays in its visitor's session and out of the address."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pfnviz.engine import memory, pool
 from pfnviz.engine.parcels import Parcel
+from pfnviz.errors import InputError
+from pfnviz.lessons.address import Address
 from pfnviz.lessons.form import Upload
+from pfnviz.lessons.own_table import OWN, PARAMETER
+from pfnviz.lessons.page import message
+from pfnviz.lessons.parts import Link
 from pfnviz.lessons.text import bullets, literal, paragraph
-from pfnviz.tables import examples, limits, splits
+from pfnviz.studies.base import Study
+from pfnviz.studies.evaluation.settings import SPLITS
+from pfnviz.tables import limits
 from pfnviz.tables.cells import MISSING
 from pfnviz.tables.delimited import DELIMITERS
 from pfnviz.tables.problem import MAX_CLASSES
 from pfnviz.tables.reading import Table
-from pfnviz.ui import belongings, table_work
+from pfnviz.ui import belongings, links, live, renderer, session, table_work, visitor
 
+_KEY = "own table"  # in the session's state
+_UPLOADER = "uploader"
+_NO_FILE = (
+    "Upload your table in the sidebar, or choose an example there. A table is never stored, so after a reload you "
+    "need to upload it again."
+)
 _ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "mac-roman", "shift-jis")
 _LAST_HEADER_ROW = 200
 _CAPTION_CHARACTERS = 600
@@ -34,35 +46,97 @@ _ROWS_TO_GUESS_FROM = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class _Upload:
-    """A table, with the file and the overrides that it was read from."""
+class _Made:
+    """A table or a study that a worker has made, with its settings. It counts against the memory while this lives."""
 
-    file_id: str
-    overrides: dict[str, Any]
-    table: Table
+    settings: dict[str, Any]
+    value: Any
+
+
+@dataclass
+class _OwnTable:
+    """All that a tab holds of its reader's table. Streamlit empties an uploader when its page is left, but not this."""
+
+    file: UploadedFile | None = None
+    last_address: Address | None = None  # at which its results were shown
+    made: dict[Callable[..., Any], _Made] = field(default_factory=dict)  # by the function that made each
+
+
+def _own_table() -> _OwnTable:
+    own = st.session_state.setdefault(_KEY, _OwnTable())
+    belongings.of_this_tab().add(_KEY, own.made.clear)
+    return own
 
 
 def show() -> Upload | None:
-    """Show the uploader. Return the reader's table, or None if an example is to be shown."""
-    return None
+    """Show the uploader. Return the reader's table, or None if an example is to be shown or there is no file."""
+    own = _own_table()
+    with st.sidebar:
+        _show_uploader(own)
+    address = session.address()
+    is_wanted = address.get(PARAMETER) == OWN
+    with st.container():  # it is always there, so that the figures below are not mounted anew
+        if own.file is None:
+            if is_wanted:
+                st.info(_NO_FILE)
+            return None
+        if not is_wanted:
+            back = own.last_address or Address.of(address.page, **{PARAMETER: OWN})
+            links.show(Link(back, f"This is an example. Back to your table {literal(own.file.name)}", backward=True))
+            return None
+        own.last_address = address
+        try:
+            return Upload(_settings(own.file), _build)
+        except InputError as error:
+            renderer.text(message(error))
+            live.offer_another_try(error, _KEY)
+            return None
 
 
-def table_settings(main: DeltaGenerator, more: DeltaGenerator, default: str) -> dict[str, Any] | None:
-    """Return the settings that name a table and its columns, or None until the visitor has chosen what is needed."""
-    with main:
-        file = _chosen_file()
-        if file is None:
-            return {"table": controls.choice("Or an example", "example", default, examples.EXAMPLES)}
+def _show_uploader(own: _OwnTable) -> None:
+    """A new file takes the place of the last one, and the address then asks for the reader's own table."""
+    hint = f"CSV, TSV, xlsx, Parquet or ARFF, up to {limits.MEGABYTES} MB. Only you see it, and it is never stored."
+    in_uploader = st.file_uploader(
+        "Upload your table", help=hint, max_upload_size=limits.MEGABYTES, key=_UPLOADER, on_change=_hear_uploader
+    )
+    if in_uploader is not None and (own.file is None or own.file.file_id != in_uploader.file_id):
+        _forget()
+        own.file = in_uploader
+        session.change({PARAMETER: OWN})
+        session.rerun()
+    if own.file is not None and in_uploader is None:
+        st.caption(f"Your table is {literal(own.file.name)}.")
+        st.button("Remove it", on_click=_forget)
+
+
+def _hear_uploader() -> None:
+    session.stay()
+    if st.session_state[_UPLOADER] is None:
+        _forget()
+
+
+def _forget() -> None:
+    """Let go of the file, and of every study and result that holds its rows."""
+    own = _own_table()
+    own.file = None
+    own.last_address = None
+    own.made.clear()
+    visitor.current().let_go()
+    session.stay()
+
+
+def _settings(file: UploadedFile) -> dict[str, Any] | None:
+    """Return the settings that name the table and its columns, or None until the reader has chosen what is needed."""
     table = _show_table(file)
-
     columns = list(table.frame)
     key = f"{file.file_id}/{hash(tuple(columns))}"  # other columns get fresh widgets
-    target = main.selectbox("Target", columns, index=_likely_target(table), **_lasting(f"{key}/target"))
-    split = main.selectbox("Split", splits.SPLITS, **_lasting(f"{key}/split"))
-    needs_column = split != "stratified"
-    column_label = "Column of groups" if split == "grouped" else "Column of times"
-    by = main.selectbox(column_label, columns, index=None, **_lasting(f"{key}/by")) if needs_column else None
-    drop = more.multiselect("Columns to leave out", columns, select_all=False, **_lasting(f"{key}/drop"))
+    with st.sidebar:
+        target = st.selectbox("Target", columns, index=_likely_target(table), **_lasting(f"{key}/target"))
+        split = st.selectbox("Split", list(SPLITS), format_func=SPLITS.__getitem__, **_lasting(f"{key}/split"))
+        needs_column = split != "stratified"
+        column_label = "Column of groups" if split == "grouped" else "Column of times"
+        by = st.selectbox(column_label, columns, index=None, **_lasting(f"{key}/by")) if needs_column else None
+        drop = st.multiselect("Columns to leave out", columns, select_all=False, **_lasting(f"{key}/drop"))
 
     if target is None:
         st.info("Choose the target in the sidebar.")
@@ -73,50 +147,31 @@ def table_settings(main: DeltaGenerator, more: DeltaGenerator, default: str) -> 
     return {"table": table, "target": target, "split": split, "by": by, "drop": tuple(drop)}
 
 
-def _chosen_file() -> UploadedFile | None:
-    """Show the uploader, and return the visitor's file, or None if an example is to be shown.
-
-    Streamlit empties an uploader when its page is left, so the session keeps the file until the visitor removes it.
-    """
-    hint = f"CSV, TSV, xlsx, Parquet or ARFF, up to {limits.MEGABYTES} MB. Only you see it, and it is never stored."
-    in_uploader = st.file_uploader(
-        "Your table", help=hint, max_upload_size=limits.MEGABYTES, key="uploader", on_change=_forget_if_removed
-    )
-    file: UploadedFile | None = st.session_state.get("file")
-    if in_uploader is not None and (file is None or file.file_id != in_uploader.file_id):
-        address.clear("example")
-        file = st.session_state["file"] = in_uploader
-    if file is None:
-        return None
-    if address.text("example"):  # a link has asked for it
-        st.button(f"Back to {literal(file.name)}", on_click=lambda: address.clear("example"))
-        return None
-    if in_uploader is None:
-        st.caption(f"This is your table {literal(file.name)}.")
-        st.button("Remove it", on_click=_forget)
-    return file
-
-
-def _forget_if_removed() -> None:
-    if st.session_state["uploader"] is None:
-        _forget()
-
-
-def _forget() -> None:
-    st.session_state.pop("file", None)
-    _uploads().clear()
-
-
-def _uploads() -> list[_Upload]:
-    """Return the tab's list of tables that have been read. It has one at most."""
-    uploads = st.session_state.setdefault("uploads", [])
-    belongings.of_this_tab().add("uploads", uploads.clear)
-    return uploads
-
-
 def _lasting(key: str) -> dict[str, Any]:
-    """Return the options of a widget that keeps its value while the visitor is on other pages."""
-    return {"key": key, "persist_state": "session"}
+    """Return the options of a widget that keeps its value while the reader is on other pages."""
+    return {"key": key, "persist_state": "session", "on_change": session.stay}
+
+
+def _build(make: Callable[..., Study], **settings: Any) -> Study:
+    """Return `make(**settings)`. A worker builds the study, which is kept until its settings change."""
+
+    def ask_a_worker() -> Study:
+        with st.spinner("Preparing the table"):
+            return pool.shared.ask(partial(make, **settings), size=Parcel.of(settings).size)
+
+    return _kept(make, settings, ask_a_worker)
+
+
+def _kept(maker: Callable[..., Any], settings: dict[str, Any], make_anew: Callable[[], Any]) -> Any:
+    """Return the very object that this tab last had from `maker`, unless the settings differ or it was let go."""
+    made = _own_table().made
+    if maker in made and made[maker].settings == settings:
+        return made[maker].value
+    made.pop(maker, None)  # which makes room
+    new = _Made(settings, make_anew())
+    memory.hold(new, Parcel.of(new.value).size)
+    made[maker] = new
+    return new.value
 
 
 def _likely_target(table: Table) -> int | None:
@@ -150,18 +205,15 @@ def _first_notes(notes: list[str]) -> list[str]:
 
 
 def _read(file: UploadedFile, overrides: dict[str, Any]) -> Table:
-    """Return the file's table. A worker reads it, and again if the file or an override changes, or it was let go."""
-    uploads = _uploads()
-    if uploads and uploads[0].file_id == file.file_id and uploads[0].overrides == overrides:
-        return uploads[0].table
-    uploads.clear()  # which makes room
-    content = np.frombuffer(file.getvalue(), np.uint8)
-    with st.spinner("Reading the file"):
-        table = pool.shared.ask(partial(table_work.read, content, file.name, overrides), size=file.size)
-    upload = _Upload(file.file_id, overrides, table)
-    memory.hold(upload, Parcel.of(table).size)
-    uploads.append(upload)
-    return table
+    """Return the file's table. A worker reads it, and again if an override changes."""
+
+    def ask_a_worker() -> Table:
+        _own_table().made.clear()  # the studies hold the last table
+        content = np.frombuffer(file.getvalue(), np.uint8)
+        with st.spinner("Reading the file"):
+            return pool.shared.ask(partial(table_work.read, content, file.name, overrides), size=file.size)
+
+    return _kept(table_work.read, {"file": file.file_id, **overrides}, ask_a_worker)
 
 
 def _overrides(file_id: str) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """Squared bias and variance under both fitted truths, on one scale."""
 
-from dataclasses import replace
-
 import plotly.graph_objects as go
 
 from pfnviz.figures import marks, theme
@@ -11,20 +9,19 @@ from pfnviz.studies.evaluation.bias_on_table import SIZES, BiasOnTableResult
 
 _STYLES = {
     "forest": Style("Truth: a random forest", theme.BLUE, "circle"),
-    "logistic": Style("Truth: logistic regression", theme.ORANGE, "square"),
+    "logistic": Style("Truth: logistic regression", theme.ORANGE, "square", "dash"),
 }
 _PANELS = {"bias2": 1, "variance": 2}
 _ERROR_RANGE = (1e-4, 0.1)
 
 
 def curves(result: BiasOnTableResult) -> go.Figure:
-    """Squared bias and variance against n, with a line for each model. That of the chosen model is solid."""
+    """Squared bias and variance against n, with a line for each model."""
     figure = theme.panels("Squared bias", "Variance", height=380, gap=0.07)
     for quantity, panel in _PANELS.items():
         for model in result.by_model:
-            style = replace(_STYLES[model], dash="solid" if model == result.study.truth else "dash")
             rows = estimates.table(result.averages(quantity, model).items(), "n")
-            marks.curve(figure, rows.n, rows, style, panel)
+            marks.curve(figure, rows.n, rows, _STYLES[model], panel)
         marks.log_axis(figure, *_ERROR_RANGE, panel)
     marks.size_axis(figure, SIZES)
 

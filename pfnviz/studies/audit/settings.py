@@ -46,6 +46,9 @@ class TruthsSetting(Setting[GivenTruths, NamedTruths]):
     A truth is named by its spec. One that has no spec is named by its place, as in "truth 2".
     """
 
+    label = "Truths"
+    takes = "one truth or a list of them, each of which may be a spec"
+
     def convert(self, given: GivenTruths, study: "AuditSettings") -> NamedTruths:
         if isinstance(given, NamedTruths):
             return given
@@ -69,7 +72,7 @@ class AuditSettings(OnSizes):
 
     predictor: PredictorSetting = PredictorSetting("pfn")
     truths: TruthsSetting = TruthsSetting(("sine(d=5)", "rings(d=2)", "step(d=1)"))
-    sizes: SizesSetting = SizesSetting((64, 256, 1024, 4096))
+    sizes: SizesSetting = SizesSetting((64, 256, 1024, 4096), fewest_shown=2)
     datasets: int = 30
 
     smallest_size = 12

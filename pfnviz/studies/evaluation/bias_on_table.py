@@ -6,7 +6,6 @@ from functools import cached_property
 import pandas as pd
 
 from pfnviz.engine.work import Done, Plan
-from pfnviz.errors import one_of
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.base import Study, StudyResult
@@ -31,25 +30,19 @@ class UnderModel:
 
 @dataclass(frozen=True, kw_only=True)
 class BiasOnTable(Study):
-    """One `BiasVariance` for each of the `MODELS`. The answer begins with `truth`, the model that was chosen.
+    """One `BiasVariance` for each of the `MODELS`.
 
     The parts share the features of their data sets, their test points and the random numbers behind the labels.
     So they differ in the model alone.
     """
 
     problem: Problem
-    truth: str
-    network: PredictorSetting = PredictorSetting("pfn")
-
-    def __post_init__(self) -> None:
-        one_of("The model", self.truth, MODELS)
-        super().__post_init__()
+    network: PredictorSetting = PredictorSetting("pfn", "Network")
 
     @cached_property
     def parts(self) -> dict[str, BiasVariance]:
-        """The study under each model, with the chosen one first."""
-        models = sorted(MODELS, key=lambda model: model != self.truth)
-        return {model: self._part(model) for model in models}
+        """The study under each model."""
+        return {model: self._part(model) for model in MODELS}
 
     def _part(self, model: str) -> BiasVariance:
         truth = fitted_truth(self.problem, model, self.seed)

@@ -63,7 +63,7 @@ class Evaluation(OnTable):
 
     table: TableSetting = TableSetting("breast_cancer")
     target: TargetSetting = TargetSetting(None)
-    network: PredictorSetting = PredictorSetting("pfn")
+    network: PredictorSetting = PredictorSetting("pfn", "Network")
     by: SplitColumnSetting = SplitColumnSetting(None)
     drop: DroppedColumnsSetting = DroppedColumnsSetting(())
     sizes: TrainingSizesSetting = TrainingSizesSetting(None)
@@ -73,10 +73,16 @@ class Evaluation(OnTable):
         return [cls(table=name) for name in examples.EXAMPLES]
 
     @classmethod
-    def with_sizes_that_fit(cls, *, sizes: Sequence[int], **settings: Any) -> Self:
-        """A size beyond the table's training rows stands for all of them, and no size at all for the defaults."""
+    def prepared(cls, *, sizes: Sequence[int], **settings: Any) -> Self:
+        """The study for a page, with all that the page says about its table already worked out.
+
+        A size beyond the table's training rows stands for all of them, and no size at all for the defaults.
+        """
         study = cls(**settings)
-        return study.with_settings(sizes=[min(n, study.sizes[-1]) for n in sizes]) if sizes else study
+        if sizes:
+            study = study.with_settings(sizes=[min(n, study.sizes[-1]) for n in sizes])
+        _ = study.warnings, study.problem.notes_on_equal_rows
+        return study
 
     def plan(self) -> Plan:
         return self._plan

@@ -9,8 +9,9 @@ from typing import IO, Any, TypeAlias, TypeGuard
 import numpy as np
 import pandas as pd
 
-from pfnviz.errors import InputError, one_of, whole_number
+from pfnviz.errors import InputError, whole_number
 from pfnviz.stats.copies import first_rows, has_copies
+from pfnviz.studies import fields
 from pfnviz.studies.base import Study
 from pfnviz.studies.setting_types import PredictorSetting, Setting
 from pfnviz.tables import examples, splits
@@ -18,13 +19,16 @@ from pfnviz.tables.frames import as_pandas
 from pfnviz.tables.problem import Problem, find_column
 from pfnviz.tables.reading import Table, read_table
 
-_MIN_TRAINING_ROWS = 10
+MIN_TRAINING_ROWS = 10
 _MIN_TEST_ROWS = 2 * splits.FOLDS
+_MAX_TEST_ROWS = 10**12  # more than any table has
 _MIN_SCORED_PER_CLASS = 20  # with fewer, a warning says that the intervals are not reliable
 _MAX_ENCODED_NUMBERS = 30_000_000  # in the training rows, to bound the memory
 _ALWAYS_ALLOWED_ROWS = 1000  # however wide the table is
 _DEFAULT_SIZE_DIVISORS = (4, 16, 64)
 _MIN_DEFAULT_SIZE = 15
+
+SPLITS = dict(zip(splits.SPLITS, ("At random, class by class", "By group", "By time"), strict=True))
 
 GivenTable: TypeAlias = str | os.PathLike[str] | IO[Any] | pd.DataFrame | Table
 ColumnName = str | int
@@ -44,6 +48,9 @@ def is_example(table: object) -> TypeGuard[str]:
 
 class TableSetting(Setting[GivenTable, Table]):
     """An example's name, a path, an open file, a frame of pandas, polars or Arrow, or what `read_table` returned."""
+
+    label = "Table"
+    takes = "an example's name, a path, a data frame, or what `read_table` returned"
 
     def convert(self, given: GivenTable, study: "OnTable") -> Table:
         if isinstance(given, Table):
@@ -67,6 +74,9 @@ def _table_of_frame(given: pd.DataFrame) -> Table:
 class TargetSetting(Setting[ColumnName | None, str]):
     """The column of labels. Only an example may leave it out."""
 
+    label = "Target"
+    takes = "the column of labels, which only an example may leave out"
+
     def convert(self, given: ColumnName | None, study: "OnTable") -> str:
         frame = study.table.frame
         if given is not None:
@@ -78,6 +88,9 @@ class TargetSetting(Setting[ColumnName | None, str]):
 
 class SplitColumnSetting(Setting[ColumnName | None, str | None]):
     """The column of groups or of times, for those splits. A stratified split has none."""
+
+    label = "Column of groups or times"
+    takes = "a column, for a grouped or a time split"
 
     def convert(self, given: ColumnName | None, study: "OnTable") -> str | None:
         needs_column = study.split != "stratified"
@@ -92,6 +105,9 @@ class SplitColumnSetting(Setting[ColumnName | None, str | None]):
 class DroppedColumnsSetting(Setting[ColumnName | Iterable[ColumnName], tuple[str, ...]]):
     """One column or several, which are not used as features."""
 
+    label = "Columns to leave out"
+    takes = "one column or several"
+
     def convert(self, given: ColumnName | Iterable[ColumnName], study: "OnTable") -> tuple[str, ...]:
         names = [given] if isinstance(given, str | int) else list(given)
         return tuple(find_column(study.table.frame, name, "column to drop") for name in names)
@@ -100,12 +116,15 @@ class DroppedColumnsSetting(Setting[ColumnName | Iterable[ColumnName], tuple[str
 class TrainingSizesSetting(Setting[int | Sequence[int] | None, tuple[int, ...]]):
     """Numbers of training rows, sorted and without repeats. By default they rise fourfold to all rows."""
 
+    label = "Numbers of training rows"
+    takes = "a whole number or several; with none, they rise fourfold to all rows"
+
     def convert(self, given: int | Sequence[int] | None, study: "OnTable") -> tuple[int, ...]:
         available = study.available_rows
-        if available < _MIN_TRAINING_ROWS:
+        if available < MIN_TRAINING_ROWS:
             rows = "rows that repeat none of its test rows" if has_copies(study.problem.observations) else "rows"
             raise InputError(
-                f"The table is too small: a fold has {available} {rows} to train on, and needs {_MIN_TRAINING_ROWS}."
+                f"The table is too small: a fold has {available} {rows} to train on, and needs {MIN_TRAINING_ROWS}."
             )
         fit_in_memory = max(_ALWAYS_ALLOWED_ROWS, _MAX_ENCODED_NUMBERS // study.problem.width)
         largest = min(available, fit_in_memory)
@@ -114,7 +133,7 @@ class TrainingSizesSetting(Setting[int | Sequence[int] | None, tuple[int, ...]])
             sizes = {largest, *(size for size in smaller if size >= _MIN_DEFAULT_SIZE)}
         else:
             listed = np.ravel(np.array(given, dtype=object))
-            sizes = {whole_number("Each size", size, _MIN_TRAINING_ROWS, largest) for size in listed}
+            sizes = {whole_number("Each size", size, MIN_TRAINING_ROWS, largest) for size in listed}
         return tuple(sorted(sizes or {largest}))
 
 
@@ -124,17 +143,14 @@ class OnTable(Study):
 
     table: TableSetting = TableSetting("breast_cancer")
     target: TargetSetting = TargetSetting(None)
-    network: PredictorSetting = PredictorSetting("pfn")
-    split: str = "stratified"
+    network: PredictorSetting = PredictorSetting("pfn", "Network")
+    split: str = fields.choice("stratified", "Split", SPLITS)
     by: SplitColumnSetting = SplitColumnSetting(None)
     drop: DroppedColumnsSetting = DroppedColumnsSetting(())
     sizes: TrainingSizesSetting = TrainingSizesSetting(None)
-    test_rows: int = 1000
-
-    def __post_init__(self) -> None:
-        one_of("split", self.split, splits.SPLITS)
-        whole_number("test_rows", self.test_rows, _MIN_TEST_ROWS)
-        super().__post_init__()
+    test_rows: int = fields.whole(
+        1000, "Test rows, at most", _MIN_TEST_ROWS, _MAX_TEST_ROWS, steps=(100, 250, 1000, 5000, 20_000)
+    )
 
     @cached_property
     def problem(self) -> Problem:
