@@ -11,9 +11,10 @@ from pfnviz.predictors.focusing.directions import Directions
 
 REFERENCE_ROWS = 4000  # the n at which the constants hold. With more rows, the bumps get narrower.
 _LANDMARKS = 200
+_MANY_ROWS = 16_000
 # A width is a share of the root mean squared distance between two rows.
-_WIDTHS_IN_DIRECTIONS = (0.5, 0.2)
-_WIDTHS_IN_FEATURES = (0.7,)
+_WIDTHS_IN_DIRECTIONS = (0.6, 0.3)
+_WIDTHS_IN_FEATURES = (0.5,)
 _LEAST_EIGENVALUE = 1e-4  # as a share of the largest; weaker combinations of bumps are left out
 _STEPS = 6  # for each feature, unless that makes more than the next
 _MOST_STEPS = 300
@@ -87,8 +88,9 @@ def smooth_step(values: Floats, cut: Floats) -> Floats:
 
 
 def landmark_count(n: int) -> int:
-    """The number of bumps of each width. It grows like the fourth root of n."""
-    return min(n // 2, round(_LANDMARKS * (n / REFERENCE_ROWS) ** (1 / 4)))
+    """The number of bumps of each width. It grows like √n, and then slowly, as the time grows with its square."""
+    at_first = _LANDMARKS * np.sqrt(min(n, _MANY_ROWS) / REFERENCE_ROWS)
+    return round(at_first * max(1, n / _MANY_ROWS) ** (1 / 8))
 
 
 def most_functions(n: int, d: int) -> int:

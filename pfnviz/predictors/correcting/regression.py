@@ -18,7 +18,7 @@ from pfnviz.engine.cancel import blocks
 LEAST_ROUNDS = 4
 UPDATES = 3  # of the prior variances, in each round
 _MOST_ROUNDS = 12
-_SETTLED = 1.0  # a round that raises the log posterior by less is the last
+_SETTLED = 5e-4  # a round that raises the log posterior by less for each row is the last
 _FIRST_VARIANCE = 0.1
 _VARIANCES = (1e-9, 1e3)  # the least and the most
 _LEAST_FREEDOM = 0.02  # a group with fewer effective parameters is dropped
@@ -97,7 +97,7 @@ def regress(sample: Sample, groups: Integers, never_negative: Booleans) -> Regre
 
         coefficients, rise = _step_towards(mode, sample, columns, coefficients, variances[group_of])
         is_wrong_way = never_negative[columns] & (coefficients < 0)
-        is_settled = rounds >= LEAST_ROUNDS and rise < _SETTLED and not is_wrong_way.any()
+        is_settled = rounds >= LEAST_ROUNDS and rise < _SETTLED * len(sample.rows) and not is_wrong_way.any()
         if is_settled or rounds == _MOST_ROUNDS:
             break
         stays = (group_of == 0) | ((freedom[group_of] > _LEAST_FREEDOM) & ~is_wrong_way)
