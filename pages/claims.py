@@ -35,12 +35,12 @@ LESSON = Lesson(
         "*disagrees* if the interval lies wholly outside, and *inconclusive* otherwise. A hypothesis that is not met "
         "refutes nothing. An interval covers chance alone, so at finite sizes it can exclude the limit that a theorem "
         "names. The margins leave room for that.",
-        "The rows for section 6.5 use the bundled network and fewer data sets than the paper. They say nothing about the "
-        "TabPFN that the paper measured. The network is localized by the rule of the author's script, which keeps 1,260 "
-        "of 4,000 rows. That rule is known only from a public port of the script. The rule printed in the paper keeps 40, "
-        "and has rows of its own. *Slightly more variance* is read as at most twice as much.",
-        "Another seed repeats every experiment on new data, which takes about ten minutes. A verdict near its margin may "
-        "then change. `pfnviz check` does the same in a terminal.",
+        "The rows for section 6.5 use the bundled network and fewer data sets than the paper. They say nothing about "
+        "the TabPFN that the paper measured. The network is localized by the rule of the author's script, which "
+        "keeps 1,260 of 4,000 rows. That rule is known only from a public port of the script. The rule printed in "
+        "the paper keeps 40, and has rows of its own. *Slightly more variance* is read as at most twice as much.",
+        "Another seed repeats every experiment on new data, which takes about ten minutes. A verdict near its margin "
+        "may then change. `pfnviz check` does the same in a terminal.",
     ),
     closing=(appendix("Departures from the printed text", "departures"), appendix("Notation", "notation")),
 )

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from pfnviz.lessons import (
+    Choice,
     Content,
     Form,
+    Guess,
     Lesson,
     Row,
     Shown,
@@ -24,6 +26,7 @@ from pfnviz.lessons.pickers import predictors, rules, truths
 from pfnviz.lessons.text import literal
 from pfnviz.predictors.rules import RULES
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.error.conclusions import Fate
 from pfnviz.studies.localizing.remote_points import RemotePoints, RemotePointsResult
 
 CURVES = BiasVariance()
@@ -139,8 +142,8 @@ def reading(values: Values) -> list[str]:
     if values.get("remote") == "1":
         return [
             "The test points are sorted into four bands, from central to remote. A bar is what its band adds to the "
-            "average over all x, so the last bars are the sums of the others. On the paper's truth, a few remote points "
-            "carry much of the network's bias."
+            "average over all x, so the last bars are the sums of the others. On the paper's truth, a few remote "
+            "points carry much of the network's bias."
         ]
     return [
         "Both axes of the curves are logarithmic, so a part of the error that vanishes is a line that keeps falling. "
@@ -151,7 +154,39 @@ def reading(values: Values) -> list[str]:
     ]
 
 
+def fates_of_the_network(result: BiasVarianceResult | RemotePointsResult) -> tuple[Fate, Fate] | None:
+    """Those of its bias and its variance, if the page shows its curves."""
+    if isinstance(result, RemotePointsResult) or result.names[0] != "pfn":
+        return None
+    return result.conclusion.bias, result.conclusion.variance
+
+
+GUESS = Guess(
+    "We give the network ever more rows, far beyond the sizes that it was trained on. Which part of its error keeps "
+    "falling?",
+    choices=(
+        Choice(
+            "Both the bias and the variance",
+            (Fate.FALLS, Fate.FALLS),
+            "That is what a consistent method does. But only a predictor that rests on ever nearer rows loses its "
+            "bias.",
+        ),
+        Choice(
+            "Only the variance",
+            (Fate.LEVELS_OFF, Fate.FALLS),
+            "The theory does foretell that for very many rows. But at these sizes the network can behave otherwise.",
+        ),
+        Choice(
+            "Neither of them",
+            (Fate.LEVELS_OFF, Fate.LEVELS_OFF),
+            "The network never saw so many rows. But attention averages over rows, however many there are.",
+        ),
+    ),
+    conclude=fates_of_the_network,
+)
+
 LESSON = Lesson(
+    guess=GUESS,
     question="Does more data remove a network's bias, or only its variance?",
     study=study,
     main_controls=("k", "truth", "remote", "sizes", "datasets"),
@@ -171,12 +206,12 @@ LESSON = Lesson(
         ),
         Try(
             "Localize by the rule that the paper prints",
-            "It keeps only 40 of 4,000 rows, so both its bias and its variance stay far above the plain network's.",
+            "It keeps only 40 of 4,000 rows, so both its bias and its variance stay far above the network's.",
             k="paper",
         ),
         Try(
             "Replace the network by a fixed window",
-            "Its bias settles while its variance keeps falling, just as the plain network's does.",
+            "Its bias settles while its variance keeps falling, just as the network's does.",
             predictor="window(bandwidth=2)",
             k="",
         ),
@@ -189,8 +224,8 @@ LESSON = Lesson(
             r"\mathbb E\,[q - p_0(1 \mid x)]^2 = \underbrace{(\mathbb E\,q - p_0(1 \mid x))^2}_{\text{squared bias}}"
             r" + \underbrace{\mathbb E\,(q - \mathbb E\,q)^2}_{\text{variance}}."
         ),
-        "For a transformer the paper predicts that the variance falls like $1/n$, a slope of $-1$ here. The bias should "
-        "fall over the sizes seen in pre-training and then level off, unless the network is localized.",
+        "For a transformer the paper predicts that the variance falls like $1/n$, a slope of $-1$ here. The bias "
+        "should fall over the sizes seen in pre-training and then level off, unless the network is localized.",
         "The paper prints a rule for the number of neighbours that keeps very few rows. The script behind its figure "
         "keeps far more, and that rule is known only from a public port of the script. The focused network is pfnviz's "
         "own, and is not in the paper.",
@@ -198,10 +233,11 @@ LESSON = Lesson(
     closing=(
         note(
             "How the curves are estimated",
-            "The data sets go in pairs, and each pair gets new test points. The product of a pair's two errors estimates the "
-            "squared bias, and half the square of their difference estimates the variance. Every ± and band is a 95% interval "
-            "over the pairs, and takes at least 20 data sets. A triangle is an upper bound, drawn where the interval includes "
-            "zero. Slopes are fitted to the sizes within a factor of 8 of the largest.",
+            "The data sets go in pairs, and each pair gets new test points. The product of a pair's two errors "
+            "estimates the squared bias, and half the square of their difference estimates the variance. Every ± and "
+            "band is a 95% interval over the pairs, and takes at least 20 data sets. A triangle is an upper bound, "
+            "drawn where the interval includes zero. Slopes are fitted to the sizes within a factor of 8 of the "
+            "largest.",
             "On shared points, the squared mean error from $R$ data sets is too high by variance$/R$, so that much is "
             "subtracted. The intervals then hold for those points alone.",
         ),

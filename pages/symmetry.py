@@ -9,8 +9,8 @@ LESSON = Lesson(
     main_controls=("predictor", "orders", "n", "truth", "query"),
     figures=(Shown("averaging", "**A predictor as it is, and averaged over shuffles** of the rows, with 95% bands"),),
     reading=(
-        "The dashed line is the predictor as it is. At first that is one that looks only at the last rows, so their order "
-        "matters to it. The green line shuffles the rows several times, and averages its predictions.",
+        "The dashed line is the predictor as it is. At first that is one that looks only at the last rows, so their "
+        "order matters to it. The green line shuffles the rows several times, and averages its predictions.",
         "Compare the two panels: averaging leaves the mean, and so the bias, where it was, and can only lower the "
         "variance.",
     ),

@@ -1,6 +1,6 @@
 """The public functions that run a study to its end."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Study
+from pfnviz.studies.error.across_truths import AcrossTruths
 from pfnviz.studies.error.bias_variance import BiasVariance
 from pfnviz.truths.custom import Truth
 
@@ -30,9 +31,16 @@ def complete(
     return Result(study_result)
 
 
+def study_named(name: str, /, **settings: Any) -> Study:
+    """The study of that name. `bias_variance` also takes several truths, as a list or a dictionary by name."""
+    if STUDIES.load(name) is BiasVariance and isinstance(settings.get("truth"), list | tuple | Mapping):
+        return AcrossTruths.of(settings.pop("truth"), **settings)
+    return STUDIES.create(name, **settings)
+
+
 def run(study: str, /, *, workers: int = 1, scheduler: str | None = None, **settings: Any) -> Result:
     """Run any study by name, on `workers` processes or a Dask `scheduler`. The docs list each study's settings."""
-    return complete(STUDIES.create(study, **settings), executor=Executor(workers, scheduler))
+    return complete(study_named(study, **settings), executor=Executor(workers, scheduler))
 
 
 def evaluate(
@@ -47,7 +55,7 @@ def evaluate(
 
 def bias_variance(
     predictors: Any,
-    truth: str | Truth = BiasVariance.truth,
+    truth: str | Truth | Sequence[str | Truth] | Mapping[str, str | Truth] = BiasVariance.truth,
     *,
     sizes: int | Sequence[int] = BiasVariance.sizes,
     datasets: int | None = None,
@@ -69,8 +77,15 @@ def bias_variance(
     The table has the columns predictor, n, bias2, bias2_se, variance, variance_se, mse, mse_se and datasets.
     Squared bias is estimated without bias, so it can be negative. With more than two classes, each
     is half the sum over the classes.
+
+    A list under one name, as in `{"plain": [a, b, c]}`, holds repeated training runs. Its figures are means over the
+    runs, and its errors and differences include their variation. The table then also has the column runs, and the
+    ends of each 95% interval, such as mse_low and mse_high.
+
+    `truth` may be a list, or a dictionary by name. Every table then begins with the column truth.
     """
-    study = BiasVariance(
+    study = study_named(
+        "bias_variance",
         predictors=predictors,
         truth=truth,
         sizes=sizes,

@@ -15,6 +15,8 @@ from pfnviz.priors import PRIORS
 from pfnviz.priors.base import Prior
 from pfnviz.studies import STUDIES
 from pfnviz.studies.base import Study
+from pfnviz.studies.error.across_truths import AcrossTruths
+from pfnviz.studies.error.training_runs import NamedRuns
 from pfnviz.studies.setting_types import NamedPredictors, given_settings
 from pfnviz.truths import TRUTHS
 from pfnviz.truths.base import TruthModel
@@ -26,7 +28,10 @@ _PACKAGES = ("numpy", "scipy", "scikit-learn", "torch")
 
 
 def of_study(study: Study) -> dict[str, str]:
-    """Every setting, then what identifies each predictor, and then the versions."""
+    """Every setting, then what identifies each predictor and training run, and then the versions."""
+    if isinstance(study, AcrossTruths):
+        truths = {f"truth {name}": as_text(part.truth) for name, part in study.parts.items()}
+        return of_study(study.first) | {"truth": ", ".join(study.parts)} | truths
     facts = {"study": STUDIES.name(study) or "pretrain"}
     given = given_settings(study)
     for field in fields(study):
@@ -34,7 +39,8 @@ def of_study(study: Study) -> dict[str, str]:
         if isinstance(value, Predictor):
             facts |= _prefixed(field.name, of_predictor(value))
         elif isinstance(value, NamedPredictors):
-            for name, predictor in value.items():
+            predictors = value.every_run if isinstance(value, NamedRuns) else value
+            for name, predictor in predictors.items():
                 facts |= _prefixed(f"predictor {name}", of_predictor(predictor))
         elif isinstance(value, dict):
             facts |= {name: str(entry) for name, entry in value.items()}

@@ -30,12 +30,21 @@ class _SlopeLabel(NamedTuple):
 
 def curves(result: BiasVarianceResult) -> go.Figure:
     """Squared bias and variance against n, as in the paper's Figure 1."""
-    where = " at the shared points" if result.study.has_shared_points else ""
-    figure = theme.panels(f"Squared bias{where}", f"Variance{where}", height=380, gap=0.07)
-    measured(figure, result, "bias2", 1)
-    measured(figure, result, "variance", 2)
-    _draw_rate(figure, result, 2)
+    figure = theme.panels(*panel_titles(result), height=380, gap=0.07)
+    draw_curves(figure, result, first_col=1)
     return figure
+
+
+def panel_titles(result: BiasVarianceResult) -> tuple[str, str]:
+    where = " at the shared points" if result.study.has_shared_points else ""
+    return f"Squared bias{where}", f"Variance{where}"
+
+
+def draw_curves(figure: go.Figure, result: BiasVarianceResult, first_col: int) -> None:
+    """Draw the squared bias in that panel, and the variance in the next."""
+    measured(figure, result, "bias2", first_col)
+    measured(figure, result, "variance", first_col + 1)
+    _draw_rate(figure, result, first_col + 1)
 
 
 def fits(result: BiasVarianceResult, *, predictor: str | None = None, n: int | None = None) -> go.Figure:
@@ -52,7 +61,7 @@ def fits(result: BiasVarianceResult, *, predictor: str | None = None, n: int | N
     heights = np.clip(truth.link(means["index"].to_numpy()) + means["mean"] - means.p0, 0, 1)
     drawn = np.concatenate([single_fits["index"], means["index"]])
 
-    style = theme.styles(result.study)[name]
+    style = _style_of_run(result, name)
     single_style = replace(style, name=f"{single_fits.dataset.nunique()} single fits")
     mean_style = replace(style, name=f"Mean of {len(result.predictions[name, n]):,}", symbol="diamond")
 
@@ -70,8 +79,10 @@ def points(result: BiasVarianceResult, *, predictor: str | None = None, n: int |
     """Squared bias and variance at each test point, or in each group of them. The curves are the averages of these."""
     name, n = _chosen_cell(result, predictor, n)
     rows = result.by_point(name, n)
-    units = len(result.average("mse", name, n).replicates)  # data sets, or pairs of them
-    styles = {"variance": Style("", symbol="circle-open"), "bias2": theme.styles(result.study)[name]}
+    units = len(
+        result.averaging.mean(np.zeros(len(result.predictions[name, n]))).replicates
+    )  # data sets, or pairs of them
+    styles = {"variance": Style("", symbol="circle-open"), "bias2": _style_of_run(result, name)}
 
     figure = theme.panels("", height=280)
     for quantity, style in styles.items():
@@ -103,15 +114,23 @@ def measured(figure: go.Figure, result: BiasVarianceResult, quantity: str, col: 
     _label_slopes(figure, labels, col)
 
 
-def _chosen_cell(result: BiasVarianceResult, predictor: str | None = None, n: int | None = None) -> Cell:
-    """The cell that a figure's options name. By default it is the first predictor at its largest size."""
-    first_name, _ = next(iter(result.predictions))
-    name = first_name if predictor is None else predictor
-    largest_size = max(result.sizes(name), default=0)
-    cell = Cell(name, largest_size if n is None else n)
+def _chosen_cell(result: BiasVarianceResult, predictor: str | None, n: int | None) -> Cell:
+    """The run and the size that a figure's options name. The name of a set of training runs stands for its first.
+
+    By default it is the first predictor at its largest size.
+    """
+    name = result.names[0] if predictor is None else predictor
+    run = next(iter(result.study.runs.runs_of(name))) if name in result.names else name
+    largest_size = max((size for other, size in result.predictions if other == run), default=0)
+    cell = Cell(run, largest_size if n is None else n)
     if cell not in result.predictions:
         raise InputError(f"There is no result for predictor {name!r} at n = {n}. See the result's table.")
     return cell
+
+
+def _style_of_run(result: BiasVarianceResult, run: str) -> Style:
+    styles = theme.styles(result.study)
+    return next(style for name, style in styles.items() if run in result.study.runs.runs_of(name))
 
 
 def _label_slopes(figure: go.Figure, labels: list[_SlopeLabel], col: int) -> None:
@@ -133,7 +152,8 @@ def _label_slopes(figure: go.Figure, labels: list[_SlopeLabel], col: int) -> Non
 
 def _draw_rate(figure: go.Figure, result: BiasVarianceResult, col: int) -> None:
     """Draw the rate 1/n through the first predictor's last variance."""
-    name, n = _chosen_cell(result)
+    name = result.names[0]
+    n = result.sizes(name)[-1]
     last_variance = result.average("variance", name, n).value
     sizes = np.array(result.sizes(name))
     if last_variance > 0 and len(sizes) > 1:

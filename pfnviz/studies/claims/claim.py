@@ -48,9 +48,6 @@ def _labels(plan: Plan) -> dict[tuple[str | None, int], Hashable]:
 
 
 def link(page: str, *, seed: int, **parameters: object) -> str:
-    """Return the address of `page` with these settings.
-
-    The seed is always included, because a page opened without parameters reuses the visitor's previous truth.
-    """
+    """Return the address of `page` with this seed and these settings."""
     query = urlencode(parameters | {"seed": seed})
     return f"/{page}?{query}"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import pandas as pd
@@ -25,6 +26,14 @@ CAVEAT = (
 def all_claims(seed: int) -> list[Claim]:
     """Every claim in the order of the table, with experiments that use this seed."""
     return paper_claims(seed) + post_claims(seed)
+
+
+class Tally(Enum):
+    """How the verdicts fall."""
+
+    ALL_AGREE = "all agree"
+    MIXED = "mixed"
+    NONE_DECIDED = "none is decided"
 
 
 @dataclass(frozen=True)
@@ -91,19 +100,27 @@ class ClaimsResult(StudyResult):
         return self.table[["claim", "verdict", "measured"]]
 
     @property
+    def conclusion(self) -> Tally:
+        """On the claims whose experiments have finished."""
+        verdicts = set(self.table.verdict)
+        if verdicts <= {INCONCLUSIVE}:
+            return Tally.NONE_DECIDED
+        return Tally.ALL_AGREE if verdicts == {AGREES} else Tally.MIXED
+
+    @property
     def answer(self) -> str:
-        """A count of the verdicts on the claims whose experiments have finished."""
         verdicts = Counter(self.table.verdict)
-        if not verdicts[AGREES] and not verdicts[DISAGREES]:
-            return f"{CANNOT_TELL}, as no claim has a clear verdict."
         tested = counted(verdicts.total(), "claim")
-        if verdicts[AGREES] == verdicts.total():
-            return f"Yes. Of {tested} tested, all agree with the experiments."
-        against = verdicts[DISAGREES] or "none"
-        answer = f"Of {tested} tested, the experiments support {verdicts[AGREES] or 'none'} and contradict {against}."
-        if verdicts[INCONCLUSIVE]:
-            answer += f" {CANNOT_TELL} for the rest."
-        return answer
+        match self.conclusion:
+            case Tally.ALL_AGREE:
+                return f"Yes. Of {tested} tested, all agree with the experiments."
+            case Tally.MIXED:
+                supported = verdicts[AGREES] or "none"
+                contradicted = verdicts[DISAGREES] or "none"
+                rest = f" {CANNOT_TELL} for the rest." if verdicts[INCONCLUSIVE] else ""
+                return f"Of {tested} tested, the experiments support {supported} and contradict {contradicted}.{rest}"
+            case Tally.NONE_DECIDED:
+                return f"{CANNOT_TELL}, as no claim has a clear verdict."
 
     @property
     def findings(self) -> list[str]:

@@ -3,31 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, cast
 
-import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError, whole_number
-from pfnviz.stats import estimates, floors, rules, trends
-from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE
+from pfnviz.stats import estimates
 from pfnviz.studies import wording
-from pfnviz.studies.averaging.base import QUANTITIES, TOO_FEW, Averaging
+from pfnviz.studies.averaging.base import QUANTITIES
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
+from pfnviz.studies.error import conclusions, sentences
+from pfnviz.studies.error.cell_errors import CellErrors
+from pfnviz.studies.error.training_runs import NamedRuns, RunsSetting
 from pfnviz.studies.fields import MAX_DATASETS
-from pfnviz.studies.setting_types import PredictorsSetting, Setting, SizesSetting, TestPointsSetting, TruthSetting
+from pfnviz.studies.setting_types import Setting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
 from pfnviz.studies.tasks.predictions import Predictions
 
 _DATASETS = 100
 _PAPERS_DATASETS = 500
 _MAX_PREDICTIONS = 200_000_000  # all are kept in memory
-_SLOPE_SPAN = 8  # slopes are fitted over the sizes within this factor of the largest
-_LEVELS_OFF = "levels off"
 _SINGLE_FITS = 5  # data sets whose predictions are listed one by one
 
 
@@ -57,10 +54,10 @@ class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
         mean squared error = squared bias + variance
 
     Each term is estimated without bias, and averaged over x as `OverTestPoints` says. With more than two classes,
-    each term is half the sum over the classes.
+    each term is half the sum over the classes. For a set of training runs, it is the mean over the runs.
     """
 
-    predictors: PredictorsSetting = PredictorsSetting(("pfn", "localized(pfn, k=script)", "focused(pfn)"))
+    predictors: RunsSetting = RunsSetting(("pfn", "localized(pfn, k=script)", "focused(pfn)"))
     truth: TruthSetting = TruthSetting("sine(d=5)", shown_d=8)
     sizes: SizesSetting = SizesSetting((50, 100, 250, 500, 1000, 2000, 4000))
     datasets: DatasetsSetting = DatasetsSetting(None)
@@ -81,119 +78,65 @@ class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
             cls(predictors=with_scaled, shared_points=True),
         ]
 
+    @cached_property
+    def runs(self) -> NamedRuns:
+        """The `predictors`, with the training runs of each."""
+        return cast(NamedRuns, self.predictors)
+
+    @property
+    def prediction_count(self) -> int:
+        """How many numbers the result holds."""
+        per_point = self.truth.class_count if self.truth.class_count > 2 else 1
+        return self.datasets * self.averaging.count * len(self.sizes) * len(self.runs.every_run) * per_point
+
     def plan(self) -> Plan:
-        self._check_memory()
+        check_memory(self.prediction_count)
         return {
             Cell(name, n): self.averaging.work(Predictions(predictor, self.truth, n, self.test_points, self.seed))
-            for name, predictor in self.predictors.items()
+            for name, predictor in self.runs.every_run.items()
             for n in self.sizes
         }
 
     def summarize(self, done: Done) -> "BiasVarianceResult | None":
         ready = {cell: arrays["p1"] for cell, arrays in done.items() if length(arrays) >= MIN_DATASETS}
-        if not ready:
-            return None
         predictions = {cell: self.averaging.usable(p1) for cell, p1 in ready.items()}
-        return BiasVarianceResult(self, self.averaging, predictions)
+        result = BiasVarianceResult(self, self.averaging, predictions)
+        return result if result.names else None
 
-    def _check_memory(self) -> None:
-        total = self.datasets * self.averaging.count * len(self.sizes) * len(self.predictors)
-        if self.truth.class_count > 2:
-            total *= self.truth.class_count
-        if total > _MAX_PREDICTIONS:
-            raise InputError(
-                f"That is {total:,} predictions, and the limit is {_MAX_PREDICTIONS:,}. "
-                "Use fewer data sets, test points, sizes or predictors."
-            )
+
+def check_memory(prediction_count: int) -> None:
+    if prediction_count > _MAX_PREDICTIONS:
+        raise InputError(
+            f"That is {prediction_count:,} predictions, and the limit is {_MAX_PREDICTIONS:,}. "
+            "Use fewer data sets, test points, sizes or predictors."
+        )
 
 
 @dataclass(frozen=True)
-class BiasVarianceResult(StudyResult):
-    """The predictions made so far, and the errors that follow from them.
-
-    A cell is a predictor's name with a size n. During a run, some cells are missing, and some have more data sets
-    than others. Wherever a method takes a `quantity`, that is a key of `QUANTITIES`.
-    """
+class BiasVarianceResult(CellErrors, StudyResult):
+    """The tables and sentences. Those tables that hold single predictions or points list each training run apart."""
 
     study: BiasVariance
-    averaging: Averaging  # the study's own, unless the predictions were made elsewhere
-    predictions: dict[tuple[str, int], Floats]  # by cell, as `Predictions` gives them
 
     tables = ("table", "slopes", "differences", "test_point_spread", "points", "fits")
 
-    # Estimates
-
-    def sizes(self, name: str) -> list[int]:
-        """The sizes at which predictor `name` has results."""
-        return [n for other, n in self.predictions if other == name]
-
-    def average(self, quantity: str, name: str, n: int) -> Estimate:
-        """`quantity` for one cell, averaged over x."""
-        datasets = len(self.predictions[name, n])
-        return self._averages(name, n, datasets)[quantity]
-
-    def has_intervals(self, name: str, n: int) -> bool:
-        """Whether that cell has enough data sets for them."""
-        return Cell(name, n) in self.predictions and not np.isnan(self.average("mse", name, n).se)
-
-    def paired(self, quantity: str, cells: Sequence[tuple[str, int]]) -> list[Estimate]:
-        """The average for each of `cells`, on the data sets that all of them have, so that they can be combined."""
-        datasets = min(len(self.predictions[cell]) for cell in cells)
-        return [self._averages(name, n, datasets)[quantity] for name, n in cells]
-
-    def difference(self, quantity: str, name: str, baseline: str, n: int) -> Estimate:
-        """The average of predictor `name` minus that of predictor `baseline`, paired over data sets."""
-        pair = self.paired(quantity, [Cell(name, n), Cell(baseline, n)])
-        return estimates.combine(np.subtract, *pair)
-
-    def ratio(self, quantity: str, name: str, baseline: str, n: int) -> Estimate | None:
-        """The average of predictor `name` over that of `baseline`, paired. It is None if the latter may be zero."""
-        return estimates.ratio(*self.paired(quantity, [Cell(name, n), Cell(baseline, n)]))
-
-    def floor(self, quantity: str, name: str) -> floors.Floor:
-        """Whether the squared bias ("bias2") or the "variance" of predictor `name` levels off, by the audit's rule."""
-        sizes = self.sizes(name)
-        margins = floors.SQUARED_BIAS if quantity == "bias2" else floors.VARIANCE
-        datasets = min(len(self.predictions[name, n]) for n in sizes)
-        predictions = [self.predictions[name, n][:datasets] for n in sizes]
-        errors = self.averaging.errors(quantity, predictions) if len(sizes) > 1 else None
-        return floors.vanishes(sizes, errors, margins)
-
-    def tail(self, name: str) -> list[int]:
-        """The sizes over which slopes are fitted: the largest ones, and at least two if there are two."""
-        sizes = self.sizes(name)
-        return [n for n in sizes if n * _SLOPE_SPAN >= sizes[-1] or n in sizes[-2:]]
-
-    def slope(self, name: str, quantity: str) -> Estimate | None:
-        """The slope of log `quantity` on log n over the `tail`. It is None if the quantity may be zero there."""
-        sizes = self.tail(name)
-        if not sizes:
-            return None
-        averages = self.paired(quantity, [Cell(name, n) for n in sizes])
-        return estimates.slope(sizes, averages)
-
-    @cached_property
-    def _known_averages(self) -> dict[tuple[str, int, int], dict[str, Estimate]]:
-        """What `_averages` has answered, by its arguments. Tables, findings and figures all ask for the same."""
-        return {}
-
-    def _averages(self, name: str, n: int, datasets: int) -> dict[str, Estimate]:
-        """Every quantity on a cell's first `datasets` data sets, averaged over x."""
-        key = (name, n, datasets)
-        if key not in self._known_averages:
-            self._known_averages[key] = self.averaging.averages(self.predictions[name, n][:datasets])
-        return self._known_averages[key]
-
-    # Tables
-
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row for each cell, with every quantity and its standard error."""
-        rows = []
-        for (name, n), p1 in self.predictions.items():
-            averages = {quantity: self.average(quantity, name, n) for quantity in QUANTITIES}
-            rows.append({"predictor": name, "n": n, **estimates.columns(averages), "datasets": len(p1)})
-        return pd.DataFrame(rows)
+        """A row for each cell, with every quantity and its standard error.
+
+        With sets of training runs, a standard error no longer gives the interval, so the table has its ends too.
+        """
+        return pd.DataFrame([self._row(*cell, with_ends=self.study.runs.has_sets) for cell in self.datasets])
+
+    def _row(self, name: str, n: int, *, with_ends: bool) -> dict[str, object]:
+        averages = {quantity: self.average(quantity, name, n) for quantity in QUANTITIES}
+        row = {"predictor": name, "n": n, **estimates.columns(averages), "datasets": self.datasets[name, n]}
+        if self.study.runs.has_sets:
+            row["runs"] = self.study.runs.run_counts[name]
+        if with_ends:
+            for quantity, average in averages.items():
+                row |= {f"{quantity}_low": float(average.low), f"{quantity}_high": float(average.high)}
+        return row
 
     @cached_property
     def slopes(self) -> pd.DataFrame:
@@ -212,8 +155,8 @@ class BiasVarianceResult(StudyResult):
         """Each predictor minus the first, paired over data sets."""
         baseline = next(iter(self.study.predictors))
         rows = []
-        for name, n in self.predictions:
-            if name == baseline or Cell(baseline, n) not in self.predictions:
+        for name, n in self.datasets:
+            if name == baseline or Cell(baseline, n) not in self.datasets:
                 continue
             for quantity in QUANTITIES:
                 difference = self.difference(quantity, name, baseline, n)
@@ -224,8 +167,11 @@ class BiasVarianceResult(StudyResult):
     @property
     def test_point_spread(self) -> pd.DataFrame:
         """How much each cell's squared bias depends on which test points were drawn."""
-        ranges = np.array([self.averaging.spread(p1) for p1 in self.predictions.values()])  # [cells, 2]
-        return self.table[["predictor", "n", "bias2"]].assign(low=ranges[:, 0], high=ranges[:, 1])
+        rows = [
+            (run, n, self.averaging.averages(p1)["bias2"].value, *self.averaging.spread(p1))
+            for (run, n), p1 in self.predictions.items()
+        ]
+        return pd.DataFrame(rows, columns=["predictor", "n", "bias2", "low", "high"])
 
     @property
     def points(self) -> pd.DataFrame:
@@ -251,113 +197,37 @@ class BiasVarianceResult(StudyResult):
             frames.append(_with_labels(rows, name, n).assign(dataset=dataset, p1=self.averaging.of_class_1(p1)))
         return pd.concat(frames)
 
-    # Sentences
+    @cached_property
+    def conclusion(self) -> conclusions.Conclusion:
+        return conclusions.conclude(self)
 
     @property
     def answer(self) -> str:
-        """What becomes of the first predictor's bias and variance, and whether another predictor does better."""
-        first, *others = [name for name in self.study.predictors if self.sizes(name)]
-        title = self.study.title(first)
-        n = self.sizes(first)[-1]
-        bias = self._fate("bias2", first)
-        variance = self._fate("variance", first)
-        where = " at the shared test points" if self.study.has_shared_points else ""
-        if not self.has_intervals(first, n):
-            return f"{wording.CANNOT_TELL} whether the bias of {title} levels off, as {TOO_FEW}."
-        if bias is None:
-            opening = f"{wording.CANNOT_TELL} from sizes up to {n:,} whether the bias of {title} levels off{where}."
-        elif variance is None:
-            opening = f"Up to n = {n:,}{where}, the bias of {title} {bias}."
-        else:
-            opening = f"Up to n = {n:,}{where}, the variance of {title} {variance}, and its bias {bias}."
-        rivals = [name for name in others if self.has_intervals(name, n)]
-        if not rivals:
-            return opening
-        falling = [f"“{self.study.title(name)}”" for name in rivals if self._still_loses_bias(name)]
-        best = self._best_rival(rivals, first, n)
-        if bias == _LEVELS_OFF and falling:
-            return f"{opening} The bias keeps falling for {wording.listed(falling)}; {best[0].lower()}{best[1:]}"
-        return f"{opening} {best}"
-
-    def _still_loses_bias(self, name: str) -> bool:
-        """Whether the squared bias clearly falls over the last stretch of sizes."""
-        sizes = trends.last_stretch(self.sizes(name))
-        slope = estimates.slope(sizes, self.paired("bias2", [Cell(name, n) for n in sizes]))
-        return slope is not None and slope.high < 0
-
-    def _fate(self, quantity: str, name: str) -> str | None:
-        """The verdict of `floor` as a verb. It is None if that is inconclusive."""
-        verdict = self.floor(quantity, name).verdict
-        if verdict == INCONCLUSIVE:
-            return None
-        if verdict == DISAGREES:
-            return _LEVELS_OFF
-        slope = self.slope(name, quantity)
-        return "keeps falling" if slope is not None and slope.high < 0 else "becomes negligible"
-
-    def _best_rival(self, rivals: Sequence[str], baseline: str, n: int) -> str:
-        """A sentence on the one of the `rivals` that has the least error at size n."""
-        best = min(rivals, key=lambda name: self.average("mse", name, n).value)
-        ratio = self.ratio("mse", best, baseline, n)
-        if ratio is None or rules.is_clearly_smaller("the error", ratio).verdict != AGREES:
-            return "No other predictor here has a clearly smaller error at that size."
-        share = wording.percent(ratio.value)
-        return f"With “{self.study.title(best)}”, the squared error falls to {share} of the first predictor's."
+        return sentences.answer(self, self.conclusion)
 
     @property
     def numbers(self) -> pd.DataFrame:
         """Each predictor at its largest size."""
-        last = self.table.groupby("predictor", sort=False).tail(1)
-        return wording.readable(last, titles=self.study.titles)
+        rows = [self._row(name, self.sizes(name)[-1], with_ends=True) for name in self.names]
+        return wording.readable(pd.DataFrame(rows), titles=self.study.titles)
+
+    @property
+    def caveats(self) -> list[str]:
+        return super().caveats + sentences.caveats_on_runs(self)
 
     @property
     def findings(self) -> list[str]:
-        names = [name for name in self.study.predictors if self.sizes(name)]
-        baseline = names[0]
-        sentences = []
-        for name in names:
-            text = f"{self.study.title(name)}: {self.trend(name)}"
-            n = self.sizes(name)[-1]
-            if name != baseline and self.has_intervals(name, n) and self.has_intervals(baseline, n):
-                text += f" {self._comparison(name, baseline, n)}"
-            sentences.append(text)
-        return sentences + self.caveats
+        return sentences.findings(self) + self.caveats
 
     def trend(self, name: str) -> str:
         """Where a predictor's squared bias and variance end, and their slopes. The text follows a colon."""
-        sizes = self.tail(name)
-        n = sizes[-1]
-        bias2 = self.average("bias2", name, n)
-        variance = self.average("variance", name, n)
-        text = f"at n = {n:,}, squared bias is {wording.level(bias2)} and variance is {wording.level(variance)}."
-        clauses = []
-        for quantity in ("bias2", "variance"):
-            slope = self.slope(name, quantity)
-            if slope is not None:
-                clauses.append(f"{QUANTITIES[quantity]} has slope {slope.value:z.2f} ± {slope.margin:.2f}")
-        if clauses:
-            text += f" From n = {sizes[0]:,}, {' and '.join(clauses)}."
-        return text
-
-    def _comparison(self, name: str, baseline: str, n: int) -> str:
-        bias2, variance, mse = (
-            f"{label} is {_higher_or_lower(self.difference(quantity, name, baseline, n))}"
-            for quantity, label in QUANTITIES.items()
-        )
-        return f"Against {self.study.title(baseline)} at n = {n:,}, {bias2}, {variance} and {mse}."
+        return sentences.course(self, name)
 
 
 def _with_labels(rows: pd.DataFrame, name: str, n: int) -> pd.DataFrame:
     """`rows`, one for each point, behind the columns predictor, n and point."""
     labels = pd.DataFrame({"predictor": name, "n": n, "point": range(len(rows))})
     return labels.join(rows)
-
-
-def _higher_or_lower(difference: Estimate) -> str:
-    if difference.low <= 0 <= difference.high:
-        return "not clearly different"
-    direction = "higher" if difference.value > 0 else "lower"
-    return f"{direction} by {estimates.plus_minus(abs(difference.value), difference.margin)}"
 
 
 STUDY = BiasVariance

@@ -1,6 +1,7 @@
 """Bias and variance at one point (section 5.1)."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -8,13 +9,36 @@ import pandas as pd
 
 from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
+from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.error.sentences import TAKES_MORE_DATASETS
 from pfnviz.studies.setting_types import PredictorSetting, QuerySetting, SizesSetting, TruthSetting, given_settings
 from pfnviz.studies.settings import AtQuery, OnSizes
+
+_BOTH_MATTER = 0.5  # Neither part dominates unless it exceeds the other by this share.
+
+
+class Split(Enum):
+    """What the error at the largest size consists of."""
+
+    MOSTLY_BIAS = "mostly bias"
+    MOSTLY_VARIANCE = "mostly variance"
+    BOTH = "both"
+    NO_ERROR = "no error"
+    UNCLEAR = "unclear"
+
+
+_SPLITS = {
+    Comparison.HIGHER: Split.MOSTLY_BIAS,
+    Comparison.LOWER: Split.MOSTLY_VARIANCE,
+    Comparison.ABOUT_EQUAL: Split.BOTH,
+    Comparison.UNCLEAR: Split.UNCLEAR,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +52,7 @@ class Decomposition(AtQuery, OnSizes):
 
     predictor: PredictorSetting = PredictorSetting("pfn")
     truth: TruthSetting = TruthSetting("sine(d=1, frequency=4)", shown_d=2)
-    query: QuerySetting = QuerySetting(1.2)
+    query: QuerySetting = QuerySetting(0.9)
     sizes: SizesSetting = SizesSetting((32, 128, 512, 2048))
     datasets: int = 100
 
@@ -92,22 +116,44 @@ class DecompositionResult(StudyResult):
         frames = [pd.DataFrame({"n": n, "p1": p1}) for n, p1 in self._p1_by_size.items()]
         return pd.concat(frames).rename_axis("dataset").reset_index()
 
+    @cached_property
+    def conclusion(self) -> Split:
+        n = max(self._p1_by_size)
+        p1 = self._p1_by_size[n]
+        if len(p1) < FEWEST_DATASETS:
+            return Split.UNCLEAR
+        if self.estimate("mse", n).value == 0:
+            return Split.NO_ERROR
+        if np.ptp(p1) == 0:
+            return Split.MOSTLY_BIAS if _is_biased_whatever_is_unseen(float(p1[0]), self.p0, len(p1)) else Split.UNCLEAR
+        return _SPLITS[decisions.by_ratio(self.estimate("bias2", n), self.estimate("variance", n), margin=_BOTH_MATTER)]
+
     @property
     def answer(self) -> str:
         n = max(self._p1_by_size)
         p1 = self._p1_by_size[n].astype(float)
-        error = self.estimate("mse", n)
-        lead = estimates.combine(np.subtract, self.estimate("bias2", n), self.estimate("variance", n))
-        opening = "It is made of bias, by which the average prediction misses, and variance, the scatter around that."
-        if error.value == 0:
-            return f"{opening} At n = {n:,} there is neither: every prediction is the truth."
-        if lead.low > 0:
-            miss = f"the predictions average {p1.mean():.3f} where the truth is {self.p0:.3f}"
-            return f"{opening} At n = {n:,} it is mostly bias: {miss}."
-        if lead.high < 0:
-            scatter = f"the predictions have a standard deviation of {wording.number(p1.std(ddof=1))}"
-            return f"{opening} At n = {n:,} it is mostly variance: {scatter}."
-        return f"{wording.CANNOT_TELL} whether bias or variance is the larger part of the error at n = {n:,}."
+        rows = wording.counted(n, "row")
+        phrase = self.study.predictor.phrase
+        parts = "It is made of bias, by which the average prediction misses, and variance, the scatter around that."
+        opening = f"{parts} With {rows}, the error of {phrase}"
+        match self.conclusion:
+            case Split.MOSTLY_BIAS:
+                miss = f"it predicts {p1.mean():.3f} on average, where the truth is {self.p0:.3f}"
+                return f"{opening} is mostly bias: {miss}."
+            case Split.MOSTLY_VARIANCE:
+                scatter = f"its predictions have a standard deviation of {wording.number(p1.std(ddof=1))}"
+                return f"{opening} is mostly variance: {scatter}."
+            case Split.BOTH:
+                return f"{opening} has about as much of one as of the other."
+            case Split.NO_ERROR:
+                return f"{opening} has neither: every prediction in this run is the truth."
+            case Split.UNCLEAR:
+                doubt = f"{wording.CANNOT_TELL} whether the error of {phrase} is mostly bias or mostly variance"
+                if len(p1) < FEWEST_DATASETS:
+                    return f"{doubt}, {TAKES_MORE_DATASETS}."
+                if np.ptp(p1) == 0:
+                    return f"{doubt}. Every data set gave the same prediction, but a rare one might give another."
+                return f"{doubt} with {rows}."
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -125,6 +171,19 @@ class DecompositionResult(StudyResult):
             variance = estimates.variance(p1)
             sentences.append(f"At n = {n:,}, the bias is {bias:.3f} and the variance is {variance:.2g}.")
         return sentences
+
+
+def _is_biased_whatever_is_unseen(p1: float, p0: float, datasets: int) -> bool:
+    """Whether the squared bias dominates, although all that was seen is the same prediction `p1` on every data set.
+
+    Up to a share s of data sets could give another and have been missed, where (1 - s)^datasets = 0.05. The
+    variance is largest if they give 0 or 1.
+    """
+    share = 1 - (1 - estimates.LEVEL) ** (1 / datasets)
+    jumps = np.array([0, 1]) - p1
+    bias2 = (p1 + share * jumps - p0) ** 2
+    variance = share * (1 - share) * jumps**2
+    return bool((bias2 > (1 + _BOTH_MATTER) * variance).all())
 
 
 STUDY = Decomposition

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 from typing import ClassVar, Self
 
@@ -12,7 +13,8 @@ from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.predictors.base import Context, Predictor
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import fields
 from pfnviz.studies.base import Cell, StudyResult
@@ -21,7 +23,7 @@ from pfnviz.studies.setting_types import MAX_SIZE, PredictorsSetting, QuerySetti
 from pfnviz.studies.settings import AtQuery, OnPredictors, OnSizes
 from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
-from pfnviz.studies.wording import CANNOT_TELL, listed, number, readable
+from pfnviz.studies.wording import CANNOT_TELL, counted, listed, number, readable
 from pfnviz.truths.base import TruthModel
 
 PICTURE_SIZES = (25, 100, 400, 1000, 4000)  # the play button steps through these
@@ -71,6 +73,23 @@ class FarLabels:
         return 2 * count * (drawing + predicting)
 
 
+class Notice(Enum):
+    """Whether the far labels move a predictor by more than `NEGLIGIBLE_CHANGE` on average, at the largest size."""
+
+    MOVED = "moved"
+    HARDLY_MOVED = "hardly moved"
+    NEVER_MOVED = "not moved on any data set"  # it says what was seen, as a rare data set might still move it
+    UNCLEAR = "unclear"
+
+
+_NOTICES = {Comparison.HIGHER: Notice.MOVED, Comparison.ABOUT_EQUAL: Notice.HARDLY_MOVED}
+_VERBS = {  # for one predictor, and for several
+    Notice.MOVED: ("notices too", "notice too"),
+    Notice.HARDLY_MOVED: ("hardly moves", "hardly move"),
+    Notice.NEVER_MOVED: ("did not move at all", "did not move at all"),
+}
+
+
 @dataclass(frozen=True)
 class PictureOf:
     """The label of one predictor's curves, before and after, on the first data set."""
@@ -111,7 +130,9 @@ class Locality(AtQuery, OnSizes, OnPredictors):
 
     @classmethod
     def presets(cls) -> Sequence[Self]:
-        return [cls(), cls.contrast()]
+        """The default, and the page's study: at every size that the play button asks for, and with a wide radius."""
+        played = [cls.contrast().with_settings(n=n) for n in PICTURE_SIZES]
+        return [cls(), *played, cls.contrast().with_settings(radius=cls.radius, shrink=cls.shrink)]
 
     @property
     def has_picture(self) -> bool:
@@ -199,32 +220,45 @@ class LocalityResult(StudyResult):
     def numbers(self) -> pd.DataFrame:
         return readable(self.table, "mean change", self.study.titles)
 
+    @cached_property
+    def conclusion(self) -> dict[str, Notice]:
+        """By the predictor's name."""
+        return {name: self._notice(name) for name in self.study.predictors}
+
+    def _notice(self, name: str) -> Notice:
+        change = self.change(name, self.study.sizes[-1])
+        if change.value == 0:
+            return Notice.NEVER_MOVED
+        among = len(self.study.predictors)
+        return _NOTICES.get(decisions.against_zero(change, negligible=NEGLIGIBLE_CHANGE, among=among), Notice.UNCLEAR)
+
     @property
     def answer(self) -> str:
-        """Who is moved by more than a negligible amount at the largest size, and who is not."""
+        """The first predictor that notices, with the size of its move, and then the others."""
         study = self.study
         n = study.sizes[-1]
-        changes = {name: self.change(name, n) for name in study.predictors}
-        moved = [name for name, change in changes.items() if change.low > NEGLIGIBLE_CHANGE]
-        unmoved = [name for name, change in changes.items() if change.high <= NEGLIGIBLE_CHANGE]
-        unclear = [name for name in changes if name not in moved + unmoved]
+        names = {notice: [name for name, own in self.conclusion.items() if own is notice] for notice in Notice}
+        unclear = listed([study.phrase(name) for name in names[Notice.UNCLEAR]])
+        if len(names[Notice.UNCLEAR]) == len(study.predictors):
+            return f"{CANNOT_TELL} whether the far labels still matter to {unclear} with {counted(n, 'row')}."
 
-        def titles(names: list[str]) -> str:
-            return listed([study.title(name) for name in names])
-
-        if not moved and not unmoved:
-            return f"{CANNOT_TELL} whether the far labels still matter to {titles(unclear)} with {n:,} rows."
+        opening = f"With {counted(n, 'row')}, no predictor here clearly notices."
+        if names[Notice.MOVED]:
+            first = names[Notice.MOVED].pop(0)
+            opening = (
+                f"Even in the largest data sets, {study.phrase(first)} notices: changing only the far labels moves "
+                f"its probability by {number(self.change(first, n).value)} on average."
+            )
         clauses = []
-        if moved:
-            first, *others = moved
-            amount = f"still moves {study.title(first)}, by {number(changes[first].value)} on average"
-            clauses.append(f"{amount}, and {titles(others)} too" if others else amount)
-        if unmoved:
-            clauses.append(f"hardly moves {titles(unmoved)}")
-        answer = f"With {n:,} rows, changing only the far labels {', but '.join(clauses)}."
+        for notice, (singular, plural) in _VERBS.items():
+            if phrases := [study.phrase(name) for name in names[notice]]:
+                clauses.append(f"{listed(phrases)} {singular if len(phrases) == 1 else plural}")
         if unclear:
-            answer += f" {CANNOT_TELL} for {titles(unclear)}."
-        return answer
+            clauses.append(f"{CANNOT_TELL.lower()} for {unclear}")
+        if not clauses:
+            return opening
+        rest = ", while ".join(clauses) if len(clauses) == 2 else "; ".join(clauses)
+        return f"{opening} {rest[0].upper()}{rest[1:]}."
 
     @property
     def findings(self) -> list[str]:

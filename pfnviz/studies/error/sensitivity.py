@@ -1,6 +1,7 @@
 """How far one row can move a prediction, and the bound on its spread that follows (section 5.3)."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -10,18 +11,39 @@ from numpy.typing import ArrayLike
 from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
-from pfnviz.stats import estimates, rules, trends
+from pfnviz.stats import decisions, estimates, rules, trends
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate, Interval
-from pfnviz.stats.verdicts import AGREES, DISAGREES
+from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, OnPredictors, OnSizes
 from pfnviz.studies.tasks.changes import Changes
-from pfnviz.studies.wording import CANNOT_TELL, number, readable
+from pfnviz.studies.wording import CANNOT_TELL, counted, number, readable
 
 QUANTILE = 0.9  # over data sets, of the largest change
 CONFIDENCE = 0.95  # of McDiarmid's band: 1 - delta
 _UNMOVED_SHARE = 0.1  # no power law is fitted if no row moves the prediction on this share of the data sets
+_NEEDED_EXPONENT = 0.5  # above it, the variance vanishes
+_EXPONENT_MARGIN = 0.05
+
+
+class Effect(Enum):
+    """How the effect of one row falls over the largest sizes, against the n^(-1/2) that Theorem 5.2 asks it to beat."""
+
+    FALLS_FAST = "falls fast enough"
+    TOO_SLOW = "does not fall fast enough"
+    BORDERLINE = "on the border"
+    NONE = "no effect on most data sets"
+    UNCLEAR = "unclear"
+
+
+_EFFECTS = {
+    Comparison.HIGHER: Effect.FALLS_FAST,
+    Comparison.LOWER: Effect.TOO_SLOW,
+    Comparison.ABOUT_EQUAL: Effect.BORDERLINE,
+    Comparison.UNCLEAR: Effect.UNCLEAR,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,23 +205,38 @@ class SensitivityResult(StudyResult):
         largest = self.table[self.table.n == self.study.sizes[-1]]
         return readable(largest, titles=self.study.titles)
 
+    def effect(self, name: str) -> Effect:
+        """A predictor that counts labels has the same effect on every data set, so an error of zero is believed."""
+        if len(self.changes(name)) < FEWEST_DATASETS:
+            return Effect.UNCLEAR
+        if _sensitivity(self.values(name))[-1] == 0:
+            return Effect.NONE
+        alpha = self.last_exponent(name)
+        return _EFFECTS[decisions.against(alpha, _NEEDED_EXPONENT, margin=_EXPONENT_MARGIN, exact=True)]
+
+    @property
+    def conclusion(self) -> Effect:
+        """That of the first predictor."""
+        return self.effect(next(iter(self.study.predictors)))
+
     @property
     def answer(self) -> str:
-        """The first predictor's sensitivity at the largest size, and whether its alpha is above 1/2."""
-        study = self.study
-        name = next(iter(study.predictors))
-        title = study.title(name)
-        sensitivity = _sensitivity(self.values(name))[-1]
-        if sensitivity == 0:
-            return f"With {study.sizes[-1]:,} rows, no replaced row moves {title} on most data sets."
-
-        level = f"With {study.sizes[-1]:,} rows, replacing one moves {title} by up to about {number(sensitivity)}."
-        verdict = rules.exponent_within(study.sizes, self.last_exponent(name)).verdict
-        if verdict == AGREES:
-            return f"{level} Up to this size, that effect falls fast enough for the variance to vanish."
-        if verdict == DISAGREES:
-            return f"{level} That effect does not fall fast enough to ensure that the variance vanishes."
-        return f"{CANNOT_TELL} whether one row's effect falls fast enough for the variance to vanish. {level}"
+        name = next(iter(self.study.predictors))
+        phrase = self.study.phrase(name)
+        rows = counted(self.study.sizes[-1], "row")
+        sensitivity = number(_sensitivity(self.values(name))[-1])
+        level = f"With {rows}, replacing one of them moves the probability from {phrase} by up to about {sensitivity}."
+        match self.conclusion:
+            case Effect.FALLS_FAST:
+                return f"{level} As rows are added, that effect shrinks fast enough for the variance to vanish."
+            case Effect.TOO_SLOW:
+                return f"{level} That effect does not shrink fast enough to ensure that the variance vanishes."
+            case Effect.BORDERLINE:
+                return f"{level} That effect shrinks at about the rate that the theorem on variance asks it to beat."
+            case Effect.NONE:
+                return f"With {rows}, none of the replacements that were tried moves {phrase} on most data sets."
+            case Effect.UNCLEAR:
+                return f"{CANNOT_TELL} whether one row's effect shrinks fast enough for the variance to vanish. {level}"
 
     @property
     def findings(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Averaging over row orders keeps the mean and lowers the variance (Lemma 5.1)."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +11,11 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.order import Symmetrized
-from pfnviz.stats import estimates, rules
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
 from pfnviz.studies import fields, wording
+from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, QuerySetting, TruthSetting
 from pfnviz.studies.settings import AtQuery, Repeated
@@ -21,6 +23,23 @@ from pfnviz.studies.tasks.predictions import Predictions
 
 _AS_GIVEN = 0  # the number of orders that stands for the predictor as it is
 _ROUNDING = 1e-5  # sums in float32 move a prediction by less than this when rows are shuffled
+
+
+class Averaged(Enum):
+    """What averaging over the most orders does to the predictor."""
+
+    UNCHANGED = "no prediction changes"
+    LESS_VARIANCE = "less variance"
+    SAME_VARIANCE = "about the same variance"
+    UNCLEAR = "unclear"
+
+
+_OUTCOMES = {
+    Comparison.LOWER: Averaged.LESS_VARIANCE,
+    Comparison.ABOUT_EQUAL: Averaged.SAME_VARIANCE,
+    Comparison.HIGHER: Averaged.UNCLEAR,  # the lemma rules it out, so it is chance
+    Comparison.UNCLEAR: Averaged.UNCLEAR,
+}
 
 
 @dataclass(frozen=True)
@@ -103,22 +122,33 @@ class SymmetryResult(StudyResult):
             rows.append((orders, "variance", estimates.variance(p1)))
         return estimates.table(rows, "orders", "quantity")
 
+    @cached_property
+    def conclusion(self) -> Averaged:
+        after = self.predictions[self.study.orders]
+        before = self.predictions[_AS_GIVEN]
+        if len(before) < FEWEST_DATASETS:
+            return Averaged.UNCLEAR
+        if np.abs(after - before).max() < _ROUNDING:
+            return Averaged.UNCHANGED
+        return _OUTCOMES[decisions.by_ratio(estimates.variance(after), estimates.variance(before))]
+
     @property
     def answer(self) -> str:
         orders = wording.counted(self.study.orders, "random order")
-        changes = self.predictions[self.study.orders] - self.predictions[_AS_GIVEN]
-        if np.abs(changes).max() < _ROUNDING:
-            return "It should not, and to this predictor it does not. Shuffling the rows changes no prediction."
-        ratio = self.variance_ratio
-        verdict = rules.is_clearly_smaller("the variance", ratio).verdict
-        if ratio is None or verdict == INCONCLUSIVE:
-            return f"{wording.CANNOT_TELL} whether averaging over {orders} lowers this predictor's variance."
-        if verdict == DISAGREES:
-            return f"It matters to this predictor, but averaging over {orders} takes next to nothing off its variance."
-        return (
-            "No, a predictor that heeds the order only adds noise. "
-            f"Averaging this one over {orders} cuts its variance to {wording.percent(ratio.value)} of what it was."
-        )
+        phrase = self.study.predictor.phrase
+        match self.conclusion:
+            case Averaged.UNCHANGED:
+                return f"No, and to {phrase} it did not. Shuffling the rows changed none of its predictions."
+            case Averaged.LESS_VARIANCE:
+                left = self.predictions[self.study.orders].var() / self.predictions[_AS_GIVEN].var()
+                return (
+                    "No, a predictor that heeds the order only adds noise. Averaging this one's predictions over "
+                    f"{orders} of the rows cuts their variance to {wording.percent(left)} of what it was."
+                )
+            case Averaged.SAME_VARIANCE:
+                return f"It matters to {phrase}, but averaging over {orders} leaves the variance about where it was."
+            case Averaged.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether averaging over {orders} lowers the variance of {phrase}."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
 from pfnviz.stats import estimates, floors, rules, trends
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
+from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement
 from pfnviz.studies.averaging.at_fresh_points import AtFreshPoints
 from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.averaging.fresh import FreshPoints
@@ -25,7 +26,7 @@ from pfnviz.studies.settings import AtQuery, OnPredictors, OnSizes
 from pfnviz.studies.tasks.changes import Changes
 from pfnviz.studies.tasks.predictions import Predictions
 from pfnviz.studies.tasks.reach import Reach
-from pfnviz.studies.wording import CANNOT_TELL, listed, readable
+from pfnviz.studies.wording import CANNOT_TELL, counted, listed, readable
 
 _PANEL = (
     "window(bandwidth=0.3)",
@@ -99,6 +100,15 @@ class TradeOff(AtQuery, OnSizes, OnPredictors):
         waiting = {label.name for label, arrays in done.items() if length(arrays) < MIN_DATASETS}
         names = [name for name in self.predictors if name not in waiting]
         return TradeOffResult(self, done, names) if names else None
+
+
+class Link(Enum):
+    """How a fading bias goes with a shrinking reach, among the predictors that are seen to lose their bias."""
+
+    ALL_LOCAL = "the reach of each shrinks"
+    FIXED_REACH = "one has a fixed reach"
+    UNCLEAR_REACH = "the reach of one is unclear"
+    NO_FADING_BIAS = "there are none"
 
 
 class Properties(NamedTuple):
@@ -201,27 +211,44 @@ class TradeOffResult(StudyResult):
     def numbers(self) -> pd.DataFrame:
         return readable(self.rates, "rate", self.study.titles)
 
+    def _losing_bias(self, locality: str) -> list[str]:
+        """The predictors that lose their bias, and have this verdict on whether they are local."""
+        return [
+            name
+            for name, properties in self.properties.items()
+            if (properties.loses_bias.verdict, properties.is_local.verdict) == (AGREES, locality)
+        ]
+
+    @property
+    def conclusion(self) -> Link:
+        if self._losing_bias(DISAGREES):
+            return Link.FIXED_REACH
+        if self._losing_bias(INCONCLUSIVE):
+            return Link.UNCLEAR_REACH
+        if self._losing_bias(AGREES):
+            return Link.ALL_LOCAL
+        return Link.NO_FADING_BIAS
+
     @property
     def answer(self) -> str:
-        """Whether the predictors that lose their bias are local."""
-        by_locality: dict[str, list[str]] = {verdict: [] for verdict in VERDICTS}
-        for name, properties in self.properties.items():
-            if properties.loses_bias.verdict == AGREES:
-                by_locality[properties.is_local.verdict].append(self.study.title(name))
+        def phrases(locality: str) -> str:
+            return listed([self.study.phrase(name) for name in self._losing_bias(locality)])
 
-        if fixed := by_locality[DISAGREES]:
-            return (
-                f"On this truth, the bias of {listed(fixed)} fades although the reach does not shrink. "
-                "The theorem rules that out only if the bias vanishes on a rich set of truths."
-            )
-        if unclear := by_locality[INCONCLUSIVE]:
-            return f"{CANNOT_TELL} whether a fading bias comes with a shrinking reach for {listed(unclear)}."
-        if local := by_locality[AGREES]:
-            return (
-                "Only predictors whose reach shrinks are seen to lose their bias. "
-                f"Here that is {len(local)} of {len(self.names)}."
-            )
-        return f"{CANNOT_TELL} whether losing the bias takes a shrinking reach, as no predictor clearly loses its bias."
+        match self.conclusion:
+            case Link.ALL_LOCAL:
+                return (
+                    f"In this run it does. The bias clearly fades for {len(self._losing_bias(AGREES))} of "
+                    f"{counted(len(self.names), 'predictor')}, each of which rests on ever nearer rows as n grows."
+                )
+            case Link.FIXED_REACH:
+                return (
+                    f"On this truth, the bias of {phrases(DISAGREES)} fades although the reach does not shrink. "
+                    "The theorem rules that out only if the bias vanishes on a rich set of truths."
+                )
+            case Link.UNCLEAR_REACH:
+                return f"{CANNOT_TELL} whether a fading bias comes with a shrinking reach for {phrases(INCONCLUSIVE)}."
+            case Link.NO_FADING_BIAS:
+                return f"{CANNOT_TELL} whether losing the bias takes a shrinking reach, as no bias here clearly fades."
 
     @property
     def findings(self) -> list[str]:

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pfnviz.arrays import Integers
 from pfnviz.engine.work import Done, Plan
-from pfnviz.stats import estimates, rules
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES
 from pfnviz.studies import fields
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.averaging.fresh import FreshPoints
@@ -18,7 +19,7 @@ from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OnTruth
 from pfnviz.studies.tasks.predictions import Predictions
-from pfnviz.studies.wording import CANNOT_TELL, number, percent, readable
+from pfnviz.studies.wording import CANNOT_TELL, counted, number, percent, readable
 
 BANDS = {"nearest 60%": 0.6, "next 30%": 0.3, "next 9%": 0.09, "farthest 1%": 0.01}  # with their shares of x
 EVERYWHERE = "all points"
@@ -27,6 +28,15 @@ QUANTITIES = {"bias2": "squared bias", "variance": "variance"}
 
 _POOL = 20_000  # points whose quantiles are the bands' edges
 _FEWEST_IN_A_BAND = 25  # over all pairs; an interval from fewer points would miss too often
+_REMOTE_BAND = "farthest 1%"
+_FAIR_SHARE = 0.5  # The remote band has about its share if its average is within this share of that over all x.
+
+
+class Conclusion(NamedTuple):
+    """Two comparisons of squared biases at the largest size."""
+
+    remote: Comparison  # for the first predictor, that in the remote band against that over all x
+    rival: Comparison | None  # that of the last predictor against that of the first, if there are several
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,25 +138,52 @@ class RemotePointsResult(StudyResult):
         largest = self.table[self.table.n == self.study.sizes[-1]].drop(columns="n")
         return readable(largest.replace({"quantity": QUANTITIES}), "average", self.study.titles)
 
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        first, *others = self.study.predictors
+        if not others:
+            return Conclusion(self._remote(first), None)
+        rival = decisions.by_ratio(self._bias2(others[-1]), self._bias2(first))
+        return Conclusion(self._remote(first), rival)
+
+    def _bias2(self, name: str, band: str = EVERYWHERE) -> Estimate:
+        return self.average("bias2", Cell(name, self.study.sizes[-1]), band)
+
+    def _remote(self, name: str) -> Comparison:
+        whole = self._bias2(name)
+        if not estimates.is_positive(whole):
+            return Comparison.UNCLEAR
+        return decisions.by_ratio(self._bias2(name, _REMOTE_BAND), whole, margin=_FAIR_SHARE)
+
     @property
     def answer(self) -> str:
-        """Whether the last predictor has less bias than the first. For one alone, where its bias lies."""
-        names = list(self.study.predictors)
-        first = self.study.title(names[0])
-        last = self.study.title(names[-1])
-        n = self.study.sizes[-1]
-        if np.isnan(self.average("bias2", Cell(names[0], n)).se):
+        """Where the first predictor's bias lies, and whether the last predictor has less."""
+        first, *others = self.study.predictors
+        if np.isnan(self._bias2(first).se):
             return f"{CANNOT_TELL} where the bias lies, as {TOO_FEW}."
-        if len(names) == 1:
-            return self._remote_share(names[0])
+        remote, rival = self.conclusion
+        if rival is None:
+            return self._remote_share(first)
+        sentences = [self._remote_share(first), self._rival(rival, others[-1], first)]
+        if remote is Comparison.UNCLEAR and rival is not Comparison.UNCLEAR:
+            sentences.reverse()  # what was found comes first
+        return " ".join(sentences)
+
+    def _rival(self, comparison: Comparison, name: str, baseline: str) -> str:
+        rival = self.study.phrase(name)
+        first = self.study.phrase(baseline)
         ratio = self.last_over_first("bias2")
-        has_less = rules.is_clearly_smaller("the ratio", ratio).verdict == AGREES
-        if ratio is None or not (has_less or ratio.low > 1):
-            return f"{CANNOT_TELL} whether {last} has less bias than {first} with {n:,} rows."
-        return (
-            f"Over all points, “{last}” has {'less' if has_less else 'more'} bias than “{first}”. "
-            f"With {n:,} rows, its squared bias is {number(ratio.value)} times as large."
-        )
+        match comparison:
+            case Comparison.LOWER:
+                share = f", about {percent(max(ratio.value, 0))} as much" if ratio else ""
+                return f"Over all points, {rival} has less squared bias than {first}{share}."
+            case Comparison.HIGHER:
+                factor = f", about {number(ratio.value)} times as much" if ratio else ""
+                return f"Over all points, {rival} has more squared bias than {first}{factor}."
+            case Comparison.ABOUT_EQUAL:
+                return f"Over all points, {rival} has about as much squared bias as {first}."
+            case Comparison.UNCLEAR:
+                return f"{CANNOT_TELL} whether {rival} has less squared bias than {first}."
 
     @property
     def findings(self) -> list[str]:
@@ -156,24 +193,25 @@ class RemotePointsResult(StudyResult):
             for quantity, label in QUANTITIES.items():
                 if ratio := self.last_over_first(quantity):
                     sentences.append(
-                        f"Over all points, the {label} of {self.study.title(names[-1])} is {ratio:.2f} times that of "
-                        f"{self.study.title(names[0])}."
+                        f"Over all points, the {label} of {self.study.phrase(names[-1])} is {ratio:.2f} times that of "
+                        f"{self.study.phrase(names[0])}."
                     )
         return sentences + self.caveats
 
     def _remote_share(self, name: str) -> str:
-        """How much of the squared bias at the largest size lies in the last band."""
-        cell = Cell(name, self.study.sizes[-1])
-        title = self.study.title(name)
-        band, share = list(BANDS.items())[-1]
-        remote = self.average("bias2", cell, band)
-        whole = self.average("bias2", cell)
-        if np.isnan(remote.se):
-            return f"{CANNOT_TELL} where the bias of {title} lies, as too few of its test points are remote."
-        if not estimates.is_positive(whole):
-            return f"{CANNOT_TELL} where the bias of {title} lies, as it may be zero."
-        carried = percent(float(np.clip(share * remote.value / whole.value, 0, 1)))
-        return f"With {cell.n:,} rows, the {band} of points carry about {carried} of the squared bias of {title}."
+        """How much of the squared bias at the largest size lies in the remote band."""
+        phrase = self.study.phrase(name)
+        opening = f"With {counted(self.study.sizes[-1], 'row')}, the most remote hundredth of the points carries"
+        match self._remote(name):
+            case Comparison.HIGHER:
+                share = BANDS[_REMOTE_BAND] * self._bias2(name, _REMOTE_BAND).value / self._bias2(name).value
+                return f"{opening} about {percent(min(share, 1))} of the squared bias of {phrase}."
+            case Comparison.ABOUT_EQUAL:
+                return f"{opening} only about its share of the squared bias of {phrase}."
+            case Comparison.LOWER:
+                return f"{opening} less than its share of the squared bias of {phrase}."
+            case Comparison.UNCLEAR:
+                return f"{CANNOT_TELL} whether remote points carry more than their share of the bias of {phrase}."
 
 
 STUDY = RemotePoints

@@ -1,15 +1,28 @@
 """Theorem 5.4, tested over a panel of predictors: none both loses its bias and keeps a fixed reach."""
 
+from enum import Enum
+
 from pfnviz.stats import trends
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement
 from pfnviz.studies.claims.claim import Claim, link
 from pfnviz.studies.error.trade_off import Properties, TradeOff, TradeOffResult
+from pfnviz.studies.wording import counted
 
 _CRITERION = (
     "Agrees if some predictor loses its bias, has α above 1/2 and is local, and each of the others is local, keeps a "
     "bias or has α below 1/2. Disagrees if one loses its bias and has α above 1/2, while its reach stays fixed. "
     "Bias, α and reach are judged by the audit's rules."
 )
+
+
+class _Role(Enum):
+    """What one predictor means for the theorem. Each has exactly one role, so the counts add up to the panel."""
+
+    REFUTES = "Counterexamples"
+    CONFIRMS = "Losing the bias with α above 1/2, and local"
+    LOCAL_ANYWAY = "Local, but not shown to meet both hypotheses"
+    EXEMPT = "Not shown to be local, but keeping a bias or with α below 1/2"
+    UNDECIDED = "Undecided"
 
 
 def claim(seed: int) -> Claim:
@@ -24,37 +37,32 @@ def claim(seed: int) -> Claim:
 
 def _only_the_local_lose_their_bias(result: TradeOffResult) -> Judgement:
     """Look for a counterexample. A panel in which no predictor meets the theorem's hypotheses tests nothing."""
-    panel = result.properties
-    tested = {name: properties for name, properties in panel.items() if _meets_hypotheses(properties)}
-    confirming = [name for name in tested if tested[name].is_local.verdict == AGREES]
-    refuting = [name for name in tested if tested[name].is_local.verdict == DISAGREES]
-    undecided = [name for name in panel if name not in refuting and not _cannot_refute(panel[name])]
-    fixed = [name for name in panel if panel[name].is_local.verdict == DISAGREES]
-    biased = [name for name in fixed if panel[name].loses_bias.verdict == DISAGREES]
+    titles: dict[_Role, list[str]] = {role: [] for role in _Role}
+    for name, properties in result.properties.items():
+        titles[_role(properties)].append(result.study.title(name))
 
     verdict = INCONCLUSIVE
-    if refuting:
+    if titles[_Role.REFUTES]:
         verdict = DISAGREES
-    elif confirming and not undecided:
+    elif titles[_Role.CONFIRMS] and not titles[_Role.UNDECIDED]:
         verdict = AGREES
 
-    def count(names: list[str]) -> str:
-        titles = "; ".join(result.study.title(name) for name in names)
-        return f"{len(names)} ({titles})" if names else "0"
-
-    measured = (
-        f"{len(panel)} predictors, {trends.in_words(result.study.sizes)}. Counterexamples: {count(refuting)}. "
-        f"Losing the bias with α above 1/2, and local: {count(confirming)}. "
-        f"With a fixed reach and a lasting bias: {count(biased)}. Undecided: {count(undecided)}."
-    )
-    return Judgement(verdict, measured, _CRITERION)
+    counts = [f"{role.value}: {_count(own)}." for role, own in titles.items()]
+    panel = f"{counted(len(result.properties), 'predictor')}, {trends.in_words(result.study.sizes)}."
+    return Judgement(verdict, " ".join([panel, *counts]), _CRITERION)
 
 
-def _meets_hypotheses(properties: Properties) -> bool:
-    return properties.loses_bias.verdict == properties.is_insensitive.verdict == AGREES
+def _count(titles: list[str]) -> str:
+    return f"{len(titles)} ({'; '.join(titles)})" if titles else "0"
 
 
-def _cannot_refute(properties: Properties) -> bool:
-    """Whether the predictor is clearly local, or clearly breaks a hypothesis."""
-    hypotheses = (properties.loses_bias.verdict, properties.is_insensitive.verdict)
-    return properties.is_local.verdict == AGREES or DISAGREES in hypotheses
+def _role(properties: Properties) -> _Role:
+    loses_bias, is_insensitive, is_local = (judgement.verdict for judgement in properties)
+    meets_hypotheses = loses_bias == is_insensitive == AGREES
+    if meets_hypotheses and is_local == DISAGREES:
+        return _Role.REFUTES
+    if is_local == AGREES:
+        return _Role.CONFIRMS if meets_hypotheses else _Role.LOCAL_ANYWAY
+    if DISAGREES in (loses_bias, is_insensitive):
+        return _Role.EXEMPT
+    return _Role.UNDECIDED
