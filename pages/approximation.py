@@ -14,7 +14,12 @@ LESSON = Lesson(
     question="How close does a network come to the Bayesian prediction?",
     study=small_networks,
     main_controls=("prior", "n", "seed"),
-    figures=(Shown("divergence", "**Three small transformers,** pre-trained on one prior, against that prior's PPD"),),
+    figures=(
+        Shown(
+            "divergence",
+            "**Three small transformers,** pre-trained on one prior, against that prior's Bayesian prediction",
+        ),
+    ),
     reading=(
         "The broad line is the PPD on one data set, and the thin lines are three networks that were pre-trained to "
         "imitate it. One is the standard network, one saw only short data sets, and one is very small.",
@@ -24,17 +29,18 @@ LESSON = Lesson(
     tries=(
         Try(
             "Go far beyond the sizes seen in pre-training",
-            "In the first panel, see where the networks part from the broad line.",
+            "In the first panel, the network that saw only short data sets now lies much farther from the broad line "
+            "than the standard one.",
             n=2048,
         ),
         Try(
             "Choose the logistic prior",
-            "Its curves are simple. See how much less the network with little capacity now loses.",
+            "Its curves are simple, so with many rows the narrow network loses less than half as much as before.",
             prior="logistic",
         ),
         Try(
             "Choose the histogram prior",
-            "Its PPD has sharp edges. See which networks round them off.",
+            "Its PPD has sharp edges. The narrow network cannot follow them, and loses more than before at every size.",
             prior="histogram",
         ),
     ),

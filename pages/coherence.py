@@ -62,7 +62,8 @@ LESSON = Lesson(
     tries=(
         Try(
             "Keep only two rows",
-            "With so few rows, see how much nearer to zero the network is in the first panel.",
+            "With so few rows, both networks are much nearer to zero in the first panel. Compare the numbers on its "
+            "axis.",
             n=2,
         ),
         Try(

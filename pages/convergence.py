@@ -3,7 +3,7 @@
 from pfnviz.lessons import Form, Lesson, Shown, Source, Try, formula, from_fields
 from pfnviz.studies.bayes.convergence import Convergence
 
-CONVICTION_HELP = "The second prior allows the same curves as the first, but is this sure of the wrong ones."
+CONVICTION_HELP = "How sure the second prior is of the wrong curves."
 
 
 def two_priors(form: Form) -> Convergence:
@@ -20,7 +20,8 @@ LESSON = Lesson(
     main_controls=("truth", "prior", "conviction"),
     figures=(
         Shown(
-            "convergence", "**Two priors that allow the same curves:** one is vague, and one is sure of the wrong ones"
+            "convergence",
+            "**Two priors that allow the same curves:** the first is vague, and the second is sure of the wrong ones",
         ),
     ),
     reading=(

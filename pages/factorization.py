@@ -23,7 +23,8 @@ LESSON = Lesson(
         Try("Remove the shift", "The query says nothing now. The two predictions agree, and nothing is lost.", shift=0),
         Try(
             "Make the shift large",
-            "The PPD becomes nearly a step. The formula loses more with no rows, but one row is enough to catch up.",
+            "The PPD becomes nearly a step. The formula loses more with no rows, but one row is nearly enough to "
+            "catch up.",
             shift=2,
         ),
     ),

@@ -20,10 +20,16 @@ LESSON = Lesson(
     tries=(
         Try(
             "Pre-train on few data sets",
-            "The theorem is about large m. See whether the dots still fill the ellipse evenly.",
+            "The theorem is about large m, and yet the error is still within a tenth of the dotted line's value.",
             sizes="100,150",
         ),
-        Try("Make each data set longer", "The ellipse grows flatter, as more rows pin the slope down.", n=40),
+        Try(
+            "Make each data set longer",
+            "The vertical axis of the ellipse covers a smaller range, as more rows pin the slope down.",
+            n=40,
+            sizes="200,1600",
+            datasets=400,
+        ),
     ),
     source=Source(
         "Theorems B.1 and B.2: the usual rate of an estimator",

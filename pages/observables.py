@@ -61,7 +61,7 @@ LESSON = Lesson(
         "fast the error of the dotted approximation falls as the data grow.",
     ),
     tries=(
-        Try("Keep only one row", "The approximation is meant for many rows. See how far W now lies from C.", n=1),
+        Try("Keep only one row", "WAIC is an approximation for many rows, and W now lies far from C.", n=1),
         Try(
             "Let the model's mean be a product ab",
             "The posterior spreads along curves of constant ab, and is nothing like a Gaussian. W still matches C.",

@@ -9,7 +9,8 @@ LESSON = Lesson(
     main_controls=("prior", "predictors", "datasets"),
     figures=(
         Shown(
-            "excess", "**Each rival's log loss minus the PPD's,** on the same data sets from the prior, with 95% bands"
+            "excess",
+            "**Each rival's log loss minus that of Bayes,** on the same data sets from the prior, with 95% bands",
         ),
     ),
     reading=(
@@ -21,12 +22,15 @@ LESSON = Lesson(
             "Draw the data from the logistic prior",
             "The Gaussian process's PPD, which was unbeatable, now lies above zero like any other rival.",
             prior="logistic",
-            predictors="pfn,ppd(gp),ppd(histogram)",
+            predictors="ppd(gp),ppd(histogram)",
+            sizes="8,32,128",
+            datasets=100,
         ),
         Try(
             "Enter a network that was trained on this very prior",
-            "The small PFN comes close to zero, which is the best that it can hope for.",
+            "The small network comes close to zero, which is the best that it can hope for.",
             predictors="small_pfn,pfn",
+            datasets=100,
         ),
     ),
     source=Source(

@@ -1,8 +1,22 @@
 """Section 2.2: the PPD on one data set, which the visitor edits."""
 
-from pfnviz.lessons import Content, Form, Lesson, Shown, Source, Try, Values, formula, from_field, from_fields, note
+from pfnviz.lessons import (
+    Choice,
+    Content,
+    Form,
+    Guess,
+    Lesson,
+    Shown,
+    Source,
+    Try,
+    Values,
+    formula,
+    from_field,
+    from_fields,
+    note,
+)
 from pfnviz.lessons.pickers import row_edits
-from pfnviz.studies.bayes.posterior import PosteriorPredictive, PosteriorPredictiveResult
+from pfnviz.studies.bayes.posterior import PosteriorPredictive, PosteriorPredictiveResult, Update
 
 OPENING = PosteriorPredictive()
 
@@ -27,6 +41,30 @@ LESSON = Lesson(
     main_controls=("n", "prior", "click", "truth", "undo"),
     figures=figures,
     edit=row_edits.after_gesture,
+    guess=Guess(
+        "With no rows, the Bayesian prediction is a flat line. What do a few rows with noisy labels do to it?",
+        (
+            Choice(
+                "Next to nothing, until there are far more rows",
+                Update.AS_FAR,
+                "One noisy label says little, so a few seem too few. But every label shifts weight among the "
+                "possible curves, and the shifts add up.",
+            ),
+            Choice(
+                "They bend it towards the truth, and leave it unsure",
+                Update.NEARER,
+                "That is what happens on average, if the prior suits the truth. But a few labels can mislead, and a "
+                "prior may rule the truth out.",
+            ),
+            Choice(
+                "It chases the noise, and becomes sure of a wrong curve",
+                Update.TOO_SURE,
+                "The one curve that fits the rows best would do that. But Bayes averages over all the curves that "
+                "fit, and with few rows those still differ widely.",
+            ),
+        ),
+        lambda result: result.conclusion,
+    ),
     reading=(
         "The thick line is the Bayesian prediction, or PPD, of the probability of class 1. The thin lines are truths "
         "that the posterior still finds plausible, and the PPD is the average of all such lines. The rows lie along "

@@ -32,7 +32,7 @@ LESSON = Lesson(
             n=300,
         ),
         Try(
-            "See what the bundled network was trained on",
+            "See what the network was trained on",
             "Its prior mixes several kinds of problem. Change the seed to see three more.",
             prior="general",
             d=2,

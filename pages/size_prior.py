@@ -25,6 +25,7 @@ LESSON = Lesson(
             "Choose a prior whose truths turn more often",
             "With many rows, the best windows are narrower than before.",
             prior="gp(length=0.3)",
+            datasets=100,
         ),
     ),
     source=Source(

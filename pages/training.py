@@ -2,16 +2,16 @@
 
 import secrets
 
-from pfnviz.lessons import Form, Lesson, Shown, Source, Try, formula, from_field, from_fields
+from pfnviz.lessons import Choice, Form, Guess, Lesson, Shown, Source, Try, formula, from_field, from_fields
 from pfnviz.lessons.pickers.priors import small_prior
-from pfnviz.studies.training.training import LiveTraining
+from pfnviz.studies.training.training import LiveTraining, Progress
 
 OPENING = LiveTraining()
 RUNS = 1_000_000  # how many seeds the button chooses among
 
 
 def training(form: Form) -> LiveTraining:
-    form.button("Train a new one", "again", lambda: {"run": secrets.randbelow(RUNS)})
+    form.button("Train a new one", "again", lambda: {"run": secrets.randbelow(RUNS)}, is_primary=True)
     prior = small_prior(form, LiveTraining.prior)
     run = from_field(form, OPENING, "seed", parameter="run", label="Seed of this run")
     return from_fields(form, OPENING, prior=prior, seed=run)
@@ -21,17 +21,45 @@ LESSON = Lesson(
     question="Can you watch a network become Bayesian?",
     study=training,
     main_controls=("again", "prior", "width", "layers", "max_size"),
-    figures=(Shown("learning", "**A transformer in pre-training,** over the PPD, which it is never shown"),),
+    figures=(
+        Shown("learning", "**A transformer in pre-training,** over the Bayesian prediction, which it is never shown"),
+    ),
+    guess=Guess(
+        "A network starts from random weights, and sees simulated labels but never a posterior. Where is it after a "
+        "few seconds of training?",
+        (
+            Choice(
+                "About as good as guessing",
+                Progress.NO_GAIN,
+                "Every data set has another truth, so there seems to be nothing to learn. But how to get from the "
+                "rows to a prediction is the same for all of them.",
+            ),
+            Choice(
+                "Better than guessing, but clearly short of the Bayesian prediction",
+                Progress.SHORT,
+                "It is never shown the Bayesian prediction, so it seems unable to aim at it. But no prediction has a "
+                "lower loss, so how far it gets depends only on its size and its training.",
+            ),
+            Choice(
+                "Close to the Bayesian prediction",
+                Progress.CLOSE,
+                "The Bayesian prediction has the lowest loss, so training heads there. But a network that is too "
+                "small, or is trained too briefly or on other sizes, does not arrive.",
+            ),
+        ),
+        lambda result: result.conclusion,
+    ),
     reading=(
         "The broad line is the PPD on one data set, and the blue line is the network's prediction from the same rows. "
         "The thin grey lines are what the network predicted earlier in its pre-training.",
-        "The second panel shows the KL divergence between the two, averaged over many data sets. Press *Train a new "
-        "one* to watch a network start from random weights.",
+        "The second panel shows how far the network's log loss lies above that of the PPD, on data sets of 24 rows "
+        "that training never sees. That gap is their KL divergence. A network counts as close if its gap is under a "
+        "tenth of that of guessing. Press *Train a new one* to watch a network start from random weights.",
     ),
     tries=(
         Try(
             "Make the network tiny",
-            "The divergence ends higher: the network is too small to imitate.",
+            "The gap ends far wider: the network is too small to imitate.",
             width=4,
             layers=1,
         ),
@@ -40,7 +68,11 @@ LESSON = Lesson(
             "The network is tested on more rows than it ever saw, and stays farther from the PPD.",
             max_size=2,
         ),
-        Try("Choose an easier prior", "Logistic curves are simple, so the divergence ends lower.", prior="logistic"),
+        Try(
+            "Choose a harder prior",
+            "The histogram's PPD has sharp edges, so the same training leaves a wider gap.",
+            prior="histogram",
+        ),
     ),
     source=Source(
         "Section 2.3: pre-training",

@@ -32,8 +32,8 @@ LESSON = Lesson(
         "where regular and realizable overlap. Neural networks are usually singular.",
         "The second figure marks the parameters with the least log loss, and those at which the model is exactly the "
         "truth. The third holds the evidence for the star. An eigenvalue of the Hessian that keeps falling with the "
-        "step is zero, so the family is singular. A ratio that keeps rising to the left means no relatively finite "
-        "variance.",
+        "step is zero, so the family is singular. A ratio that keeps rising towards either end means no relatively "
+        "finite variance.",
     ),
     tries=(
         Try(

@@ -10,12 +10,14 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan
 from pfnviz.predictors.base import Predictor
 from pfnviz.pretraining.divergence import GUESSING
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.base import MIN_DATASETS, Study, StudyResult
 from pfnviz.studies.wording import CANNOT_TELL, counted, number, readable
 
 _STRETCHES = 10  # the answer rests on the last of this many equal stretches of the run
+_SAME_LOSS = 0.005  # nats; a loss this near to that of guessing is about equal to it
 _FEWEST_STEPS = 10  # in that stretch
 
 
@@ -61,15 +63,24 @@ class LossCurveResult(StudyResult):
         return estimates.mean(recent) if len(recent) >= MIN_DATASETS else None
 
     @property
+    def conclusion(self) -> Comparison:
+        """The `last_loss` against that of guessing."""
+        return decisions.against(self.last_loss, GUESSING, margin=_SAME_LOSS)
+
+    @property
     def answer(self) -> str:
-        loss = self.last_loss
         steps = counted(self.study.steps, "step")
-        if loss is None or loss.low <= GUESSING <= loss.high:
-            return f"{CANNOT_TELL} whether the network does better than guessing after {steps}."
-        comparison = "below" if loss.value < GUESSING else "above"
-        return (
-            f"After {steps}, the loss is {number(loss.value, 3)}, which is {comparison} the {GUESSING:.3f} of guessing."
-        )
+        match self.conclusion:
+            case Comparison.LOWER:
+                relation = "below"
+            case Comparison.HIGHER:
+                relation = "above"
+            case Comparison.ABOUT_EQUAL:
+                relation = "about equal to"
+            case Comparison.UNCLEAR:
+                return f"{CANNOT_TELL} whether the network does better than guessing after {steps}."
+        loss = number(self.table.mean_loss.iloc[-1], 3)
+        return f"After {steps}, the loss is {loss}, which is {relation} the {GUESSING:.3f} of guessing."
 
     @property
     def findings(self) -> list[str]:

@@ -24,7 +24,7 @@ def convergence(result: ConvergenceResult) -> go.Figure:
     first_name = next(iter(study.predictors))
     targets = pictures[pictures.predictor == first_name]  # every predictor's rows repeat p0 and p*
     marks.line(figure, targets.x1, targets.p0, theme.TRUTH)
-    marks.theory(figure, targets.x1, targets.p_star, "KL-optimal p*", colour=theme.BLUE)
+    marks.theory(figure, targets.x1, targets.p_star, "The best curve that the prior allows, p*", colour=theme.GREEN)
     if not result.truth_is_in_support:
         end_sizes = [study.sizes[0], study.sizes[-1]]
         marks.theory(figure, end_sizes, [result.floor] * 2, "Distance from p* to the truth", col=2)

@@ -6,15 +6,17 @@ from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.studies.bayes.factorization import FactorizationResult
 from pfnviz.studies.grids import GAUSSIAN_LINE
+from pfnviz.studies.wording import counted
 
-_PPD = Style("PPD", theme.RED)
-_FORMULA = Style("Formula (1)", theme.BLUE, dash="dash")
+_PPD = Style("Bayes (the PPD)", theme.RED)
+_FORMULA = Style("Ignoring the position, as formula (1) does", theme.BLUE, dash="dash")
 
 
 def gap(result: FactorizationResult) -> go.Figure:
     """Both predictions from one data set, and the formula's excess log loss against n."""
     smallest_size = result.study.sizes[0]
-    figure = theme.panels(f"Predictions from {smallest_size:,} rows", "What formula (1) loses", height=400, gap=0.1)
+    rows = counted(smallest_size, "row") if smallest_size else "no rows"
+    figure = theme.panels(f"Predictions from {rows}", "The cost of ignoring the position", height=400, gap=0.1)
 
     curves = result.curves
     marks.line(figure, curves.x1, curves.ppd, _PPD)

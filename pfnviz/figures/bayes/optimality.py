@@ -16,7 +16,7 @@ def excess(result: OptimalityResult) -> go.Figure:
         marks.curve(figure, rows.n, rows, style, log=False)
 
     end_sizes = [study.sizes[0], study.sizes[-1]]
-    floor_name = f"{study.champion.title}: the theorem's floor"
+    floor_name = "Bayes: the theorem's floor" if study.champion_is_bayes else study.champion.title
     marks.theory(figure, end_sizes, [0, 0], floor_name, colour=theme.colour(study.champion))
 
     # The vertical axis holds still unless an interval leaves it.

@@ -9,7 +9,7 @@ from pfnviz.studies.grids import GAUSSIAN_LINE, grid_axis
 from pfnviz.truths.named import Sine
 
 _DRAWN = Style("The drawn p", theme.PURPLE)
-_BUNDLED = Style("PFN (bundled), in the second half of training", theme.BLUE)
+_BUNDLED = Style("The network, in the second half of its training", theme.BLUE)
 _UNIFORM = Style("Uniform, as for the paper's TabPFN", dash="dash")
 
 

@@ -20,7 +20,7 @@ def divergence(result: ApproximationResult) -> go.Figure:
     """The predictions from one data set over the PPD's, and their divergence from the PPD against n."""
     study = result.study
     curves = result.curves
-    figure = theme.panels(f"One data set of {study.n:,} rows", "KL(PPD ‖ network), in nats", height=430)
+    figure = theme.panels(f"One data set of {study.n:,} rows", "Log loss above that of Bayes", height=430)
     draw_ppd_and_rows(figure, curves.drop_duplicates("x1"), result.rows, theme.style(study.ppd))
     for name, style in theme.styles(study).items():
         picture = curves[curves.predictor == name]

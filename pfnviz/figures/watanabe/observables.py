@@ -11,6 +11,7 @@ from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.studies.watanabe.observables import SIZES, ObservablesStudyResult
 
+_LEAST_SPAN = 1e-9  # of a vertical axis
 LOSS_STYLES = {
     "G": Style("Generalization G", theme.BLUE),
     "T": Style("Training T", theme.ORANGE, "square"),
@@ -37,21 +38,33 @@ _LOSS_DOTS = {
 
 def generating(result: ObservablesStudyResult) -> go.Figure:
     """𝒯 and 𝒢, divided by -α. That makes the losses heights, and shows a bend that the bare curves hide."""
-    figure = theme.panels("On the rows: −𝒯(α) / α", "Under the truth: −𝒢(α) / α", height=270)
+    figure = theme.panels("On the rows: −𝒯(α) / α", "Under the truth: −𝒢(α) / α", height=320)
     table = result.generating
     alpha = result.study.alpha
     for col, function in enumerate(("T", "G"), start=1):
         rows = table[(table.function == function) & np.isfinite(table.value)]
         marks.line(figure, rows.alpha, _as_loss(rows, "value"), Style("Exact", theme.SKY), col, width=6, opacity=0.6)
         marks.theory(figure, rows.alpha, _as_loss(rows, "expansion"), "Second-order expansion", col, colour=theme.RED)
+        losses = [result.values[quantity] for quantity, dot in _LOSS_DOTS.items() if dot.col == col]
+        rail = _leave_room_below(figure, [*_as_loss(rows, "value"), *_as_loss(rows, "expansion"), *losses], col)
         if alpha <= 1:
             marks.vertical_line(figure, alpha, col)
-            handle = handles.Handle(name="α", setting="alpha", value=(alpha,), low=-1, high=1, step=0.1, col=col)
+            handle = handles.Handle(
+                name="α", setting="alpha", value=(alpha,), low=-1, high=1, step=0.1, col=col, rail=rail
+            )
             handles.add(figure, handle)
     for quantity, dot in _LOSS_DOTS.items():
         marks.dots(figure, [dot.alpha], [result.values[quantity]], LOSS_STYLES[quantity], dot.col, size=dot.size)
     figure.update_xaxes(title_text="α", range=[-1.15, 1.15], dtick=0.5)
     return figure.update_yaxes(title_text="nats per row", col=1)
+
+
+def _leave_room_below(figure: go.Figure, heights: list[float], col: int) -> float:
+    """Keep a strip below all the `heights` free, and return its middle. There the handle hides nothing."""
+    drawn = np.array(heights)[np.isfinite(heights)]
+    span = max(np.ptp(drawn), _LEAST_SPAN)
+    figure.update_yaxes(range=[drawn.min() - 0.32 * span, drawn.max() + 0.1 * span], col=col)
+    return float(drawn.min() - 0.22 * span)
 
 
 def _as_loss(rows: pd.DataFrame, column: str) -> pd.Series:

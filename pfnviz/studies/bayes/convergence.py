@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -12,9 +13,10 @@ from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
 from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.priors.base import TractablePrior
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison, Trend
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE, Judgement, within
+from pfnviz.stats.verdicts import Judgement, within
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.grids import feature_frame
@@ -28,6 +30,7 @@ _NEGLIGIBLE_DISTANCE = 1e-10  # in mean square, between p* and the truth
 _KEY_DECIMALS = 8  # the nodes enter store keys, which must not depend on a platform's last digit
 _SLOPE_SIZES = 3  # a slope is fitted over this many of the largest sizes
 _CONVERGING_SLOPE = -0.6
+_SLOPE_MARGIN = 0.02
 
 
 class Quadrature(NamedTuple):
@@ -111,6 +114,22 @@ def _unknown_p_star(study: Convergence) -> InputError:
     return InputError(f"p* is not known for the prior {prior}. Use histogram or logistic.")
 
 
+class Course(Enum):
+    """Where a predictor heads over the largest sizes."""
+
+    TO_TRUTH = "closes in on p*, which is the truth"
+    TO_BEST_CURVE = "closes in on p*, which is not the truth"
+    PAST_BEST_CURVE = "is nearer to the truth than to p*"
+    SLOW = "nears p*, but not clearly at a posterior's pace"
+    STAYS_AWAY = "comes no nearer to p*"
+    UNCLEAR = "unclear"
+
+
+class Conclusion(NamedTuple):
+    course: Course  # of the first predictor
+    other: Comparison | None  # the farthest other predictor's distance to p* against the first's, at the largest size
+
+
 @dataclass(frozen=True)
 class ConvergenceResult(StudyResult):
     """Each predictor's distance to p* and to the truth, at each size."""
@@ -178,26 +197,90 @@ class ConvergenceResult(StudyResult):
         """Whether the distance to p* falls briskly over the largest sizes. In theory its slope tends to −1."""
         return within("the slope of the squared distance to p*", self.slope(name), high=_CONVERGING_SLOPE)
 
+    def course(self, name: str) -> Course:
+        n = self.study.sizes[-1]
+        if not self.truth_is_in_support:
+            to_truth = decisions.by_ratio(self.distance(name, n, "p0"), self.distance(name, n), exact=True)
+            if to_truth is Comparison.LOWER:
+                return Course.PAST_BEST_CURVE
+        if decisions.against(self.slope(name), _CONVERGING_SLOPE, margin=_SLOPE_MARGIN) is Comparison.LOWER:
+            return Course.TO_TRUTH if self.truth_is_in_support else Course.TO_BEST_CURVE
+        distances = [self.distance(name, size) for size in self.slope_sizes]
+        match decisions.trend(self.slope_sizes, distances, exact=True):
+            case Trend.FALLS:
+                return Course.SLOW
+            case Trend.LEVEL | Trend.RISES:
+                return Course.STAYS_AWAY
+            case Trend.UNCLEAR:
+                return Course.UNCLEAR
+
+    @property
+    def _farthest_other(self) -> str:
+        """Of the predictors after the first, the one that is farthest from p* at the largest size."""
+        _, *others = self.study.predictors
+        return max(others, key=lambda name: self.distance(name, self.study.sizes[-1]).value)
+
+    @cached_property
+    def conclusion(self) -> Conclusion:
+        first, *others = self.study.predictors
+        if not others:
+            return Conclusion(self.course(first), None)
+        n = self.study.sizes[-1]
+        other_distance = self.distance(self._farthest_other, n)
+        other = decisions.by_ratio(other_distance, self.distance(first, n), among=len(others), exact=True)
+        return Conclusion(self.course(first), other)
+
     @property
     def answer(self) -> str:
+        return f"{self._course_in_words()} {self._distances_in_words()}"
+
+    def _course_in_words(self) -> str:
         name = next(iter(self.study.predictors))
-        n = self.study.sizes[-1]
-        distance = wording.number(self.distance(name, n).value)
-        target = "the truth" if self.truth_is_in_support else "the best curve that the prior allows"
-        verdict = self.converges(name).verdict
-        if verdict == INCONCLUSIVE:
-            return f"{wording.CANNOT_TELL} whether the prediction closes in on {target}. Try more rows or data sets."
-        if verdict == DISAGREES:
-            return f"The prediction is not closing in on {target}. At n = {n:,} its squared distance is {distance}."
-        if self.truth_is_in_support:
-            return (
-                "It learns the truth, because the truth is among the curves that its prior allows. "
-                f"At n = {n:,} its squared distance from the truth is down to {distance}."
-            )
-        return (
-            f"It learns {target}, and not the truth. At n = {n:,} its squared distance from that curve is "
-            f"{distance}, but the curve itself stays {wording.number(self.floor)} from the truth."
-        )
+        is_bayes = self.study.predictors[name] == Ppd(self.study.prior)
+        subject = "Bayes" if is_bayes else self.study.phrase(name)
+        opening = subject[0].upper() + subject[1:]
+        best_curve = "the best curve that the prior allows"
+        target = "the true curve" if self.truth_is_in_support else best_curve
+        match self.conclusion.course:
+            case Course.TO_TRUTH:
+                return f"{opening} closes in on the true curve, which is among those that the prior allows."
+            case Course.TO_BEST_CURVE:
+                return f"{opening} closes in on {best_curve}, which is not the truth."
+            case Course.PAST_BEST_CURVE:
+                return f"{opening} is nearer to the truth than to {best_curve}."
+            case Course.SLOW:
+                return f"{opening} comes nearer to {target}, but this run does not show it closing in."
+            case Course.STAYS_AWAY:
+                return f"At these sizes, {subject} comes no nearer to {target}."
+            case Course.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether {subject} closes in on {target}."
+
+    def _distances_in_words(self) -> str:
+        """Two posteriors are called by their priors, in the order of the legend."""
+        study = self.study
+        n = study.sizes[-1]
+        rows = wording.counted(n, "row")
+        first, *_ = study.predictors
+        distance = wording.number(self.distance(first, n).value)
+        comparison = self.conclusion.other
+        if comparison is None:
+            return f"With {rows}, its mean squared distance from that curve is {distance}."
+
+        other = self._farthest_other
+        are_two_priors = [predictor.is_posterior for predictor in study.predictors.values()] == [True, True]
+        rival = "the second prior" if are_two_priors else study.phrase(other)
+        reference = "the first" if are_two_priors else study.phrase(first)
+        other_distance = wording.number(self.distance(other, n).value)
+        distances = f"its mean squared distance from that curve is {other_distance}, against {distance} for {reference}"
+        match comparison:
+            case Comparison.HIGHER:
+                return f"With {rows}, {rival} still lags behind: {distances}."
+            case Comparison.LOWER:
+                return f"With {rows}, {rival} is ahead: {distances}."
+            case Comparison.ABOUT_EQUAL:
+                return f"With {rows}, {rival} does about as well: {distances}."
+            case Comparison.UNCLEAR:
+                return f"With {rows}, this run cannot tell whether {rival} is nearer to that curve than {reference}."
 
     @property
     def numbers(self) -> pd.DataFrame:

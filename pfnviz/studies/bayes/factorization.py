@@ -9,6 +9,7 @@ Formula (1) of the paper leaves that evidence out, and the PPD uses it.
 """
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -19,7 +20,8 @@ from scipy.special import expit
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import divergence
 from pfnviz.studies import fields, wording
@@ -30,6 +32,7 @@ from pfnviz.studies.settings import OnSizes
 from pfnviz.studies.tasks.predictions import drawing_seconds
 
 _SIGNAL = 0.25  # P(Y=1) is 1/2 + w * _SIGNAL
+_NEGLIGIBLE = 0.001  # nats of log loss
 _QUERIES = 32  # for each data set
 
 
@@ -133,6 +136,16 @@ class Factorization(OnSizes):
         return FactorizationResult(self, ready)
 
 
+class Cost(Enum):
+    """What it costs to ignore the query's position, at the smallest size."""
+
+    NONE = "none, as the prior factorizes"
+    NEGLIGIBLE = "negligible"
+    CLEAR = "clear"
+    FADING = "clear, and lower at the largest size"
+    UNCLEAR = "unclear"
+
+
 @dataclass(frozen=True)
 class FactorizationResult(StudyResult):
     """The excess log loss of formula (1) at each size."""
@@ -161,19 +174,42 @@ class FactorizationResult(StudyResult):
         return feature_frame(points).assign(**p1)
 
     @property
-    def answer(self) -> str:
+    def conclusion(self) -> Cost:
         if self.study.shift == 0:
-            return "Not under this prior. Both of its truths have the same features, so a position tells nothing."
+            return Cost.NONE
+        first = self.excess(self.study.sizes[0])
+        last = self.excess(self.study.sizes[-1])
+        match decisions.against_zero(first, negligible=_NEGLIGIBLE, exact=True):
+            case Comparison.HIGHER if decisions.by_ratio(last, first) is Comparison.LOWER:
+                return Cost.FADING
+            case Comparison.HIGHER:
+                return Cost.CLEAR
+            case Comparison.ABOUT_EQUAL:
+                return Cost.NEGLIGIBLE
+        return Cost.UNCLEAR
+
+    @property
+    def answer(self) -> str:
         n = self.study.sizes[0]
         rows = wording.counted(n, "row") if n else "no rows"
-        excess = self.excess(n)
-        if excess.low <= 0:
-            return f"{wording.CANNOT_TELL}. With {rows}, ignoring the query's position has no clear cost."
-        opening = f"Yes. With {rows}, ignoring where the query lies adds {wording.number(excess.value)} to the log loss"
-        saving = estimates.combine(np.subtract, excess, self.excess(self.study.sizes[-1]))
-        if saving.low > 0:
-            return f"{opening}, but that cost fades as rows arrive and give the same evidence."
-        return f"{opening}."
+        cost = (
+            f"With {rows}, a prediction that ignores where the query lies has a log loss that is "
+            f"{wording.number(self.excess(n).value)} above that of Bayes."
+        )
+        match self.conclusion:
+            case Cost.NONE:
+                return "Not under this prior. Both of its truths have the same features, so a position tells nothing."
+            case Cost.NEGLIGIBLE:
+                return (
+                    f"It can, but on these data sets it hardly matters. With {rows}, ignoring where the query lies "
+                    f"adds less than {_NEGLIGIBLE} to the log loss of Bayes."
+                )
+            case Cost.CLEAR:
+                return f"Yes. {cost}"
+            case Cost.FADING:
+                return f"Yes. {cost} That cost fades as rows arrive, because they give the same evidence."
+            case Cost.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether, with {rows}, it costs much to ignore where the query lies."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -12,7 +12,9 @@ from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.ppd import Ppd
-from pfnviz.stats import estimates
+from pfnviz.priors.base import TractablePrior
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import log_loss
 from pfnviz.studies import fields, wording
@@ -20,6 +22,8 @@ from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.setting_types import PredictorsSetting, PriorSetting, Setting, SizesSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes
 from pfnviz.studies.tasks.predictions import PriorPredictions
+
+_SAME_LOSS = 1e-4  # nats; log losses that differ by less are about equal
 
 
 class ChampionSetting(Setting[object, Predictor]):
@@ -60,6 +64,11 @@ class Optimality(OnSizes, OnPredictors):
     champion: ChampionSetting = ChampionSetting(None)
     sizes: SizesSetting = SizesSetting((2, 8, 32, 128, 512))
     datasets: int = fields.datasets(200, "Draws from the prior")
+
+    @property
+    def champion_is_bayes(self) -> bool:
+        """Whether the champion is the prior's own PPD, of which the theorem speaks."""
+        return isinstance(self.prior, TractablePrior) and self.champion == Ppd(self.prior)
 
     def plan(self) -> Plan:
         plan: dict[ChampionAt | Cell, Work] = {}
@@ -113,21 +122,53 @@ class OptimalityResult(StudyResult):
                 rows.append((name, n, self.excess(name, [n])))
         return estimates.table(rows, "predictor", "n")
 
+    @cached_property
+    def comparisons(self) -> dict[str, Comparison]:
+        """Each rival's log loss against the champion's, averaged over the sizes."""
+        rivals = self.study.predictors
+        excess = {name: self.excess(name, self.study.sizes) for name in rivals}
+        return {
+            name: decisions.against(excess[name], 0, margin=_SAME_LOSS, among=len(rivals), exact=True)
+            for name in rivals
+        }
+
+    @property
+    def conclusion(self) -> Comparison:
+        """How the best rival compares. It is higher only if every rival is."""
+        by_precedence = (Comparison.LOWER, Comparison.UNCLEAR, Comparison.ABOUT_EQUAL, Comparison.HIGHER)
+        return min(self.comparisons.values(), key=by_precedence.index)
+
     @property
     def answer(self) -> str:
         study = self.study
-        excess = {name: self.excess(name, study.sizes) for name in study.predictors}
-        champion = "the PPD" if study.champion == Ppd(study.prior) else study.champion.title
-        winners = [name for name in excess if excess[name].high < 0]
-        doubtful = [name for name in excess if excess[name].low < 0]
-        best = min(winners or doubtful or excess, key=lambda name: excess[name].value)
-        rival = study.title(best)
-        gap = wording.number(abs(excess[best].value))
-        if winners:
-            return f"In this run, yes. {rival} has a log loss that is {gap} below that of {champion}."
-        if doubtful:
-            return f"{wording.CANNOT_TELL} whether {rival} is better or worse than {champion}. No rival clearly wins."
-        return f"No rival here beats {champion}. The closest is {rival}, whose log loss is higher by {gap}."
+        deciding = [name for name, comparison in self.comparisons.items() if comparison is self.conclusion]
+        excess = {name: self.excess(name, study.sizes).value for name in deciding}
+        best = min(excess, key=excess.__getitem__)
+        rival = study.phrase(best)
+        champion = "Bayes" if study.champion_is_bayes else study.champion.phrase
+        gap = wording.number(abs(excess[best]))
+        match self.conclusion:
+            case Comparison.HIGHER:
+                return (
+                    f"No rival here beats {champion}. The closest is {rival}, whose log loss is higher by {gap} "
+                    "on average over the sizes."
+                )
+            case Comparison.ABOUT_EQUAL:
+                return f"No rival here beats {champion}, but {rival} does about equally well."
+            case Comparison.LOWER if study.champion_is_bayes:
+                return (
+                    f"In this run, {rival} has a log loss that is {gap} below that of Bayes. By the theorem, that "
+                    "can only be chance or an error in computing the posterior."
+                )
+            case Comparison.LOWER:
+                return (
+                    f"Here {champion} takes the place of Bayes, and is beaten. On average over the sizes, the log "
+                    f"loss of {rival} is lower by {gap}."
+                )
+            case Comparison.UNCLEAR:
+                return (
+                    f"{wording.CANNOT_TELL} whether {rival} is better or worse than {champion}. No rival clearly wins."
+                )
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -139,7 +180,7 @@ class OptimalityResult(StudyResult):
     def findings(self) -> list[str]:
         study = self.study
         champion_loss = estimates.mean(self._champion_losses(study.sizes))
-        sentences = [f"Averaged over the sizes, {study.champion.title} has log loss {champion_loss:.3f}."]
+        sentences = [f"Averaged over the sizes, {study.champion.phrase} has log loss {champion_loss:.3f}."]
         for name in study.predictors:
             sentences.append(f"{study.title(name)} exceeds that by {self.excess(name, study.sizes):.3f}.")
         return sentences

@@ -1,6 +1,7 @@
 """The posterior predictive on one data set, which the user may edit (section 2.2)."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from typing import ClassVar
 
@@ -23,6 +24,7 @@ SAMPLES = 20
 SIZES = (0, 1, 2, 3, 5, 8, 12, 20, 30, 50, 100, 200, 500)  # that the play button goes through
 _MAX_ROWS = 10_000
 _KEY_DECIMALS = 10  # the features enter a store key, which must not depend on a platform's last digit
+_SAME_DISTANCE = 0.01  # in probability
 _OVERCONFIDENT = 2  # an error of more posterior standard deviations than this is one that it does not expect
 
 
@@ -123,6 +125,16 @@ class PosteriorPredictive(OnTruth):
         return PosteriorPredictiveResult(self, p1=arrays["p1"][0], samples=arrays["samples"][0])
 
 
+class Update(Enum):
+    """What the rows of this one data set did to the prediction. It is computed exactly, and is no inference."""
+
+    NO_ROWS = "no rows"
+    NEARER = "nearer to the truth"
+    AS_FAR = "as far from the truth"
+    FARTHER = "farther from the truth"
+    TOO_SURE = "sure of a wrong curve"
+
+
 @dataclass(frozen=True)
 class PosteriorPredictiveResult(StudyResult):
     """The PPD on the grid, and the posterior draws that scatter around it."""
@@ -149,10 +161,19 @@ class PosteriorPredictiveResult(StudyResult):
         density = np.exp(self.study.truth.log_density(grid()))
         return float(np.average(squares, weights=density) ** 0.5)
 
+    def _distance_of(self, p1: Floats) -> float:
+        return self._root_mean((p1 - self.study.truth.p1(grid())) ** 2)
+
     @property
     def distance(self) -> float:
         """How far the PPD is from the truth, as a root mean square."""
-        return self._root_mean((self.p1 - self.study.truth.p1(grid())) ** 2)
+        return self._distance_of(self.p1)
+
+    @cached_property
+    def prior_distance(self) -> float:
+        """How far the PPD was from the truth before any row arrived."""
+        before = tractable(self.study.prior).posterior(np.empty((0, 1)), np.empty(0, dtype=int))
+        return self._distance_of(before.predict(grid()))
 
     @property
     def spread(self) -> float:
@@ -160,25 +181,42 @@ class PosteriorPredictiveResult(StudyResult):
         return self._root_mean(self.samples.var(axis=0, ddof=1))
 
     @property
-    def answer(self) -> str:
-        distance = wording.number(self.distance)
-        spread = wording.number(self.spread)
+    def conclusion(self) -> Update:
         if self.rows.empty:
-            opening = f"With no rows, the prediction is the prior's average, which is {distance} from the truth."
-        else:
-            rows = wording.counted(len(self.rows), "row")
-            opening = f"It bends towards the points as its prior allows, and after {rows} is {distance} from the truth."
+            return Update.NO_ROWS
         if self.distance > _OVERCONFIDENT * self.spread:
-            return f"{opening} It is surer than it should be: the curves that it finds plausible scatter by {spread}."
-        return (
-            f"{opening} That is within its doubt: less than twice the {spread} by which its plausible curves scatter."
-        )
+            return Update.TOO_SURE
+        gain = self.prior_distance - self.distance
+        if abs(gain) <= _SAME_DISTANCE:
+            return Update.AS_FAR
+        return Update.NEARER if gain > 0 else Update.FARTHER
+
+    @property
+    def answer(self) -> str:
+        miss = f"typically misses the true probability by {wording.number(self.distance)}"
+        now = f"With {wording.counted(len(self.rows), 'row')} it {miss}"
+        change = f"{now}, against {wording.number(self.prior_distance)} with no rows."
+        match self.conclusion:
+            case Update.NO_ROWS:
+                return f"It starts as the average of all the curves that the prior allows. With no rows it {miss}."
+            case Update.NEARER:
+                return f"It bends towards the rows, and so comes nearer to the truth. {change}"
+            case Update.AS_FAR:
+                return f"It bends towards the rows, but these have brought it hardly nearer to the truth. {change}"
+            case Update.FARTHER:
+                return f"It bends towards the rows, and these have led it away from the truth. {change}"
+            case Update.TOO_SURE:
+                return (
+                    f"Here it has become too sure of a wrong curve. {now}, although the curves that it finds "
+                    f"plausible scatter by only {wording.number(self.spread)}."
+                )
 
     @property
     def numbers(self) -> pd.DataFrame:
         columns = {
             "rows": [len(self.rows)],
             "distance from the truth (root mean square)": [self.distance],
+            "the same with no rows": [self.prior_distance],
             f"scatter of {SAMPLES} posterior draws": [self.spread],
         }
         return wording.readable(pd.DataFrame(columns))

@@ -1,6 +1,7 @@
 """Draw p from a prior, then data from p (section 2.1)."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from itertools import combinations
 from typing import ClassVar
@@ -92,6 +93,13 @@ class Priors(Study):
         return PriorsResult(self, draws)
 
 
+class Variety(Enum):
+    """How the draws compare. It describes these draws, and is no inference about the prior."""
+
+    ALIKE = "alike"
+    VARIED = "varied"
+
+
 @dataclass(frozen=True)
 class PriorsResult(StudyResult):
     """The draws from the prior and their data sets, with two size priors for comparison."""
@@ -130,14 +138,18 @@ class PriorsResult(StudyResult):
         return float(np.mean([np.abs(first - second) for first, second in pairs]))
 
     @property
+    def conclusion(self) -> Variety:
+        return Variety.ALIKE if self.disagreement < _NARROW else Variety.VARIED
+
+    @property
     def answer(self) -> str:
+        opening = "Like a bag of possible truths, each of which gives the probability of class 1 at every x."
         difference = wording.number(self.disagreement)
-        if self.disagreement < _NARROW:
-            return f"This prior has all but made up its mind. Its draws of P(Y=1) differ by only {difference}."
-        return (
-            "Like a bag of possible truths: each draw is another rule for the chance that a row has the label one. "
-            f"These draws differ by {difference} on average, and a data set shows its rule only through noisy labels."
-        )
+        match self.conclusion:
+            case Variety.VARIED:
+                return f"{opening} The three drawn here disagree on that probability by {difference} on average."
+            case Variety.ALIKE:
+                return f"{opening} The three drawn here are nearly alike, and disagree on it by only {difference}."
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -158,7 +170,7 @@ class PriorsResult(StudyResult):
         small_share = sizes[sizes.n <= _SMALL_SIZE].sum()
         return [
             f"The {DRAWS} data sets have {listed} of ones. Each has its own p, which a PFN in training never sees.",
-            f"Data sets of at most {_SMALL_SIZE} rows are {small_share.bundled:.0%} of the bundled network's "
+            f"Data sets of at most {_SMALL_SIZE} rows are {small_share.bundled:.0%} of the network's "
             f"size prior, and {small_share.uniform:.0%} of the uniform one.",
         ]
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self
 
-import numpy as np
 import pandas as pd
 
 from pfnviz.arrays import Arrays
@@ -17,7 +16,8 @@ from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.predictors.small_pfn import SMALL_PRIORS, VARIANTS
 from pfnviz.priors import PRIORS
 from pfnviz.priors.base import Prior
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.losses import divergence
 from pfnviz.studies import fields, wording
@@ -179,29 +179,51 @@ class ApproximationResult(StudyResult):
         context = first_dataset(self.study.prior, self.study.n, self.study.seed)
         return feature_frame(context.x[0]).assign(y=context.y[0])
 
+    def covered_sizes(self, name: str) -> list[int]:
+        """Those of the sizes that the predictor's pre-training covered."""
+        pretrained_up_to = self.study.predictors[name].pretrained_up_to or 0
+        return [n for n in self.study.sizes if n <= pretrained_up_to]
+
+    def _worst_covered(self, name: str) -> Estimate:
+        return max((self.divergence(name, n) for n in self.covered_sizes(name)), key=lambda estimate: estimate.value)
+
+    @property
+    def conclusion(self) -> Comparison | None:
+        """The first predictor's divergence at the largest size, against its worst at a size that pre-training covered.
+
+        It is None unless some of the sizes were covered and some were not.
+        """
+        name = next(iter(self.study.predictors))
+        n = self.study.sizes[-1]
+        covered = self.covered_sizes(name)
+        if not covered or n in covered:
+            return None
+        return decisions.by_ratio(self.divergence(name, n), self._worst_covered(name), among=len(covered))
+
     @property
     def answer(self) -> str:
         name = next(iter(self.study.predictors))
-        title = self.study.title(name)
+        subject = f"the log loss of {self.study.phrase(name)}"
         n = self.study.sizes[-1]
-        last = self.divergence(name, n)
-        pretrained_up_to = self.study.predictors[name].pretrained_up_to or 0
-        covered = [self.divergence(name, size) for size in self.study.sizes if size <= pretrained_up_to]
-        if not covered or n <= pretrained_up_to:
-            return f"At n = {n:,}, the log loss of {title} exceeds that of the PPD by {wording.number(last.value)}."
+        rows = wording.counted(n, "row")
+        last = wording.number(self.divergence(name, n).value)
+        conclusion = self.conclusion
+        if conclusion is None:
+            return f"With {rows}, {subject} is about {last} above that of Bayes."
 
-        worst = max(covered, key=lambda estimate: estimate.value)
-        growth = estimates.combine(np.subtract, last, worst)
-        if growth.low <= 0 <= growth.high:
-            return (
-                f"{wording.CANNOT_TELL} whether {title} strays from the PPD beyond the sizes that it was trained on. "
-                f"At those sizes, its log loss is up to {wording.number(worst.value)} higher."
-            )
-        change = "grows to" if growth.low > 0 else "is only"
-        return (
-            f"At the sizes that it was trained on, the log loss of {title} is up to {wording.number(worst.value)} "
-            f"above the PPD's. Beyond them, at n = {n:,}, that gap {change} {wording.number(last.value)}."
-        )
+        worst = wording.number(self._worst_covered(name).value)
+        within = f"On data sets as long as those of its training, {subject} is up to {worst} above that of Bayes."
+        match conclusion:
+            case Comparison.HIGHER:
+                return f"{within} On longer ones the gap grows, to {last} with {rows}."
+            case Comparison.LOWER:
+                return f"{within} On longer ones the gap shrinks, to {last} with {rows}."
+            case Comparison.ABOUT_EQUAL:
+                return f"{within} With {rows}, which is more than it saw, the gap is about the same."
+            case Comparison.UNCLEAR:
+                return (
+                    f"{within} {wording.CANNOT_TELL} whether the gap is wider with {rows}, which is more than it saw."
+                )
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -215,7 +237,7 @@ class ApproximationResult(StudyResult):
         """The divergence at the largest size, and before it at the last size that pre-training covered."""
         *smaller_sizes, largest_size = self.study.sizes
         pretrained_up_to = self.study.predictors[name].pretrained_up_to
-        subject = self.study.title(name)
+        subject = self.study.phrase(name)
         quoted_sizes = [largest_size]
         if pretrained_up_to:
             subject += f", trained up to n = {pretrained_up_to:,},"

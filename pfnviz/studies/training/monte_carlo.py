@@ -12,9 +12,10 @@ from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.priors.newton import fit_logistic
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES, DISAGREES, Judgement, within
+from pfnviz.stats.verdicts import Judgement, within
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.setting_types import SizesSetting
@@ -23,7 +24,8 @@ from pfnviz.studies.training.cell_model import CellModel
 
 _PARAMETERS = 2
 _BLOCK = 100  # data sets are drawn this many at a time, so that the first m are shared by every larger m
-_ROOT_RATE = (-0.6, -0.4)  # the slopes that count as −1/2
+_ROOT_RATE = -0.5
+_RATE_MARGIN = 0.1  # slopes this near to the root rate count as equal to it
 
 
 @dataclass(frozen=True)
@@ -164,19 +166,31 @@ class MonteCarloResult(StudyResult):
     @property
     def has_root_rate(self) -> Judgement:
         """Whether the `slope` is near −1/2."""
-        return within("the slope of the error", self.slope, *_ROOT_RATE)
+        return within("the slope of the error", self.slope, _ROOT_RATE - _RATE_MARGIN, _ROOT_RATE + _RATE_MARGIN)
+
+    @property
+    def conclusion(self) -> Comparison:
+        """The `slope` against −1/2. A lower slope is a faster fall."""
+        return decisions.against(self.slope, _ROOT_RATE, margin=_RATE_MARGIN)
 
     @property
     def answer(self) -> str:
         m = self.study.sizes[-1]
-        error = wording.number(self.error(m).value)
-        level = f"with {m:,} data sets, the trained parameter misses the best one by about {error}"
-        verdict = self.has_root_rate.verdict
-        if verdict == AGREES:
-            return f"Some precision is lost: {level}. Four times as many data sets halve that error."
-        if verdict == DISAGREES:
-            return f"Some precision is lost: {level}. At these sizes the error does not fall at the theory's rate."
-        return f"{wording.CANNOT_TELL} how fast the loss shrinks. It shows only that {level}."
+        error = self.error(m).value
+        share = error / np.linalg.norm(self.study.model.optimum.theta)
+        level = (
+            f"Precision: with {m:,} data sets, the trained weights miss the best ones by about "
+            f"{wording.number(error)}, which is {wording.percent(share)} of the size of those weights."
+        )
+        match self.conclusion:
+            case Comparison.ABOUT_EQUAL:
+                return f"{level} Four times as many data sets about halve that error."
+            case Comparison.LOWER:
+                return f"{level} At these sizes, four times as many data sets more than halve that error."
+            case Comparison.HIGHER:
+                return f"{level} At these sizes, four times as many data sets do not halve that error."
+            case Comparison.UNCLEAR:
+                return f"{level} {wording.CANNOT_TELL} how fast more data sets lower that error."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.pretraining.classical import BANDWIDTHS, WindowLosses
 from pfnviz.stats import estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate, Interval
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
@@ -119,16 +120,43 @@ class SizePriorResult(StudyResult):
             frames.append(pd.DataFrame({"n": n, "bandwidth": BANDWIDTHS, "regret": regret.value, "se": regret.se}))
         return pd.concat(frames, ignore_index=True)
 
-    @property
-    def answer(self) -> str:
-        n = self.study.sizes[-1]
+    def against_best(self, n: int) -> Comparison:
+        """The pre-trained bandwidth against the best one at size n. They differ if their intervals do not meet."""
         pretrained = self.pretrained_bandwidth
         best = self.best_bandwidths[n]
-        picked = f"Pre-training picks a window of radius {wording.number(pretrained.value)}"
-        wanted = f"with {wording.counted(n, 'row')} the best is {wording.number(best.value)}"
-        if best.high < pretrained.low or pretrained.high < best.low:
-            return f"Yes. {picked}, which suits the sizes that it saw, while {wanted}."
-        return f"{wording.CANNOT_TELL}. {picked} and {wanted}, but their intervals do not set them apart."
+        if pretrained.low > best.high:
+            return Comparison.HIGHER
+        if pretrained.high < best.low:
+            return Comparison.LOWER
+        return Comparison.UNCLEAR
+
+    @property
+    def _telling_size(self) -> int:
+        """The largest size, unless only the smallest wants another bandwidth than pre-training picks."""
+        ends = (self.study.sizes[-1], self.study.sizes[0])
+        return next((n for n in ends if self.against_best(n) is not Comparison.UNCLEAR), ends[0])
+
+    @property
+    def conclusion(self) -> Comparison:
+        return self.against_best(self._telling_size)
+
+    @property
+    def answer(self) -> str:
+        n = self._telling_size
+        pretrained = wording.number(self.pretrained_bandwidth.value)
+        best = wording.number(self.best_bandwidths[n].value)
+        picked = f"Pre-training picks the window that suits the sizes that it saw, of radius {pretrained}."
+        wanted = f"for data sets of {wording.counted(n, 'row')}, whose best radius is {best}."
+        match self.conclusion:
+            case Comparison.HIGHER:
+                return f"Yes. {picked} That is too wide {wanted}"
+            case Comparison.LOWER:
+                return f"Yes. {picked} That is too narrow {wanted}"
+            case Comparison.ABOUT_EQUAL | Comparison.UNCLEAR:
+                return (
+                    f"{wording.CANNOT_TELL}. Pre-training picks a window of radius {pretrained}, which is not clearly "
+                    f"too wide or too narrow {wanted}"
+                )
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -1,35 +1,49 @@
 """Pre-train a small network, and watch it approach the PPD (objective (4) in section 2.3)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Arrays
+from pfnviz.arrays import Arrays, Floats
+from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context
 from pfnviz.predictors.ppd import Ppd, tractable
 from pfnviz.pretraining.recipe import SMALL, Recipe
 from pfnviz.priors import PRIORS
-from pfnviz.stats import estimates, rules
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
+from pfnviz.stats.losses import divergence
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.setting_types import PriorSetting, given_settings
+from pfnviz.studies.tasks.predictions import PriorPredictions
 from pfnviz.studies.training.approximation import first_dataset
 from pfnviz.studies.training.snapshots import HELD_OUT_DATASETS, HELD_OUT_SIZE, STEPS_PER_SNAPSHOT, Snapshots
 
 _LEARNING_RATE = 0.012
 _LISTED_SNAPSHOTS = 6
+_CLOSE_SHARE = 0.1  # a network is close to the PPD if its divergence is below this share of that of guessing
+_ALWAYS_CLOSE = 0.002  # nats; a smaller divergence is close even under a prior whose PPD is hardly more than a guess
+_NO_GAIN_SHARE = 0.8  # above this share of the divergence of guessing, a network has gained next to nothing
 
 
 @dataclass(frozen=True)
 class AllSnapshots:
-    """The label of the study's only piece of work."""
+    """The label of the run of training."""
+
+
+@dataclass(frozen=True)
+class HeldOutPpd:
+    """The label of the PPD's predictions on the data sets that judge the network."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +76,10 @@ class LiveTraining(Study):
         if self.steps % STEPS_PER_SNAPSHOT != 0:
             raise InputError(f"steps must be a multiple of {STEPS_PER_SNAPSHOT}, not {self.steps}.")
 
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        return [cls(), cls(width=4, layers=1), cls(max_size=2), cls(prior="histogram")]
+
     @cached_property
     def ppd(self) -> Ppd:
         return Ppd(self.prior)
@@ -91,13 +109,24 @@ class LiveTraining(Study):
     def plan(self) -> Plan:
         task = Snapshots(tractable(self.prior), self.recipe)
         snapshots = self.steps // STEPS_PER_SNAPSHOT + 1  # the first is taken before any training
-        return {AllSnapshots(): Work(task, snapshots)}
+        held_out = PriorPredictions(self.ppd, self.prior, HELD_OUT_SIZE, self.seed)
+        return {HeldOutPpd(): Work(held_out, HELD_OUT_DATASETS), AllSnapshots(): Work(task, snapshots)}
 
     def summarize(self, done: Done) -> "LiveTrainingResult | None":
         snapshots = done[AllSnapshots()]
-        if not snapshots:
+        held_out = done[HeldOutPpd()]
+        if not snapshots or length(held_out) < HELD_OUT_DATASETS:
             return None
-        return LiveTrainingResult(self, snapshots)
+        return LiveTrainingResult(self, snapshots, held_out["p1"])
+
+
+class Progress(Enum):
+    """How near the latest snapshot is to the PPD. The yardstick is guessing, which always predicts 1/2."""
+
+    CLOSE = "close to Bayes"
+    SHORT = "clearly short of Bayes"
+    NO_GAIN = "far from Bayes, and hardly better than guessing or worse"
+    UNCLEAR = "unclear"
 
 
 @dataclass(frozen=True)
@@ -106,6 +135,7 @@ class LiveTrainingResult(StudyResult):
 
     study: LiveTraining
     snapshots: Arrays  # what `Snapshots` returns
+    held_out_ppd: Floats  # [HELD_OUT_DATASETS, queries]
 
     tables = ("table", "curves", "rows")
 
@@ -117,6 +147,12 @@ class LiveTrainingResult(StudyResult):
     def divergence(self, snapshot: int) -> Estimate:
         """The mean of KL(PPD || network) over the held-out data sets, in nats."""
         return estimates.mean(self.snapshots["divergence"][snapshot])
+
+    @cached_property
+    def guessing(self) -> Estimate:
+        """The same divergence for the prediction 1/2, on the same data sets."""
+        halves = np.full(self.held_out_ppd.shape, 0.5)
+        return estimates.mean(divergence(self.held_out_ppd, halves).mean(axis=1))
 
     @cached_property
     def _pictured_dataset(self) -> Context:
@@ -142,20 +178,38 @@ class LiveTrainingResult(StudyResult):
         return feature_frame(context.x[0]).assign(y=context.y[0])
 
     @property
+    def conclusion(self) -> Progress:
+        latest = self.divergence(-1)
+        close = estimates.combine(lambda gap: np.maximum(_CLOSE_SHARE * gap, _ALWAYS_CLOSE), self.guessing)
+        no_gain = estimates.combine(lambda gap: _NO_GAIN_SHARE * gap, self.guessing)
+        match decisions.by_ratio(latest, close):
+            case Comparison.LOWER:
+                return Progress.CLOSE
+            case Comparison.HIGHER if decisions.by_ratio(latest, no_gain) is Comparison.HIGHER:
+                return Progress.NO_GAIN
+            case Comparison.HIGHER:
+                return Progress.SHORT
+        return Progress.UNCLEAR
+
+    @property
     def answer(self) -> str:
-        before = self.divergence(0)
-        after = self.divergence(-1)
         steps = wording.counted(self.steps[-1], "step")
-        verdict = rules.is_clearly_smaller("the divergence", estimates.ratio(after, before)).verdict
-        if self.steps[-1] == 0 or verdict == INCONCLUSIVE:
-            return f"{wording.CANNOT_TELL} yet. After {steps}, the network is not clearly nearer to the PPD."
-        change = f"from {wording.number(before.value)} to {wording.number(after.value)}"
-        if verdict == DISAGREES:
-            return f"Not in {steps}. The network's log loss above that of the PPD has gone {change}."
-        return (
-            f"Yes. In {steps} the network's log loss above that of the PPD fell {change}, "
-            "although it saw only simulated labels and never a posterior."
+        gaps = (
+            f"Its log loss is {wording.number(self.divergence(-1).value)} above that of Bayes, "
+            f"while always guessing one half is {wording.number(self.guessing.value)} above."
         )
+        match self.conclusion:
+            case Progress.CLOSE:
+                return (
+                    f"Yes. After {steps} on simulated labels alone, the network predicts nearly as Bayes does. {gaps}"
+                )
+            case Progress.SHORT:
+                return f"Not yet: after {steps}, the network still falls clearly short of Bayes. {gaps}"
+            case Progress.NO_GAIN:
+                lead = "with little or no lead over guessing"
+                return f"Not yet: after {steps}, the network is far from Bayes, {lead}. {gaps}"
+            case Progress.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether the network counts as close to Bayes after {steps}. {gaps}"
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -169,6 +223,7 @@ class LiveTrainingResult(StudyResult):
         return [
             f"On {HELD_OUT_DATASETS} held-out data sets of {HELD_OUT_SIZE} rows, KL(PPD ‖ network) is "
             f"{before:.2g} before training and {after:.2g} after {self.steps[-1]:,} steps.",
+            f"Always predicting 1/2 gives {self.guessing:.2g}.",
             "The intervals are over those data sets, for this one run of training.",
         ]
 

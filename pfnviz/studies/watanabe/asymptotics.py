@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from typing import Self
 
@@ -11,9 +12,9 @@ import pandas as pd
 from pfnviz.arrays import Floats
 from pfnviz.bayes.recipe import AVERAGED, REMAINDERS
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison, Trend
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement, within
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult
 from pfnviz.studies.setting_types import SizesSetting
@@ -26,6 +27,10 @@ LOSSES = ("G", "T", "C", "W")  # the observables that are per row, and are there
 _TAIL_SIZES = 3  # slopes are fitted to this many of the largest sizes
 _ROUNDING = 1e-13  # a remainder below this has no slope worth fitting
 SLOWEST_SLOPE = -0.8  # a loss falls like 1/n if its log-log slope is this or steeper
+_SLOPE_MARGIN = 0.02
+_STEADY_SLOPE = 0.03  # an estimate of λ has settled if its log-log slope is nearer to zero than this
+_LEAST_MOVE = 0.001  # of an estimate of λ, between the two largest sizes
+_SAME_SHARE = 0.05  # an estimate of λ has arrived if it is within this share of the theory's
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +58,7 @@ class Asymptotics(OnSizes):
         ]
 
     def title(self, name: str) -> str:
-        """How legends and sentences call the family of that name."""
+        """How legends call the family of that name."""
         return self.families.title(name)
 
     def plan(self) -> Plan:
@@ -66,6 +71,23 @@ class Asymptotics(OnSizes):
     def summarize(self, done: Done) -> "AsymptoticsResult | None":
         ready = self.so_far(done)
         return AsymptoticsResult(*ready) if ready else None
+
+
+class Speed(Enum):
+    """How a family's normalized generalization loss falls over the largest sizes."""
+
+    SETTLED = "like λ/n, and the estimate of λ has settled"
+    CREEPING = "the estimate of λ is still on its way"
+    SLOWER = "more slowly than 1/n"
+    UNCLEAR = "unclear"
+
+
+_SPEED_BY_DRIFT = {  # by the estimate's trend, for a family whose λ is not known
+    Trend.LEVEL: Speed.SETTLED,
+    Trend.RISES: Speed.CREEPING,
+    Trend.FALLS: Speed.CREEPING,
+    Trend.UNCLEAR: Speed.UNCLEAR,
+}
 
 
 @dataclass(frozen=True)
@@ -113,9 +135,9 @@ class AsymptoticsResult(StudyResult):
         slopes, _ = np.polyfit(np.log(self.tail), free_energies, deg=1)  # one for each data set
         return estimates.mean(slopes)
 
-    def learning_coefficient(self, name: str) -> Estimate:
-        """λ, as the mean of n (G + C) / 2 at the largest size. The noises of G and C largely cancel."""
-        n = self.study.sizes[-1]
+    def learning_coefficient(self, name: str, n: int | None = None) -> Estimate:
+        """λ, as the mean of n (G + C) / 2, by default at the largest size. The noises of G and C largely cancel."""
+        n = n or self.study.sizes[-1]
         return estimates.mean((self.values(name, n, "G") + self.values(name, n, "C")) / 2)
 
     @cached_property
@@ -169,41 +191,77 @@ class AsymptoticsResult(StudyResult):
             return []
         return [f"From n = {self.tail[0]:,}, the remainders have log-log slopes {', '.join(phrases)}."]
 
-    def learns_at_full_rate(self, name: str) -> Judgement:
-        """Whether the normalized generalization loss falls like 1/n."""
-        return within("the slope of |G|", self.size_slope(name, "G"), high=SLOWEST_SLOPE)
+    def speed(self, name: str) -> Speed:
+        among = len(self.study.families)
+        rate = decisions.against(self.size_slope(name, "G"), SLOWEST_SLOPE, margin=_SLOPE_MARGIN, among=among)
+        if rate is Comparison.HIGHER:
+            return Speed.SLOWER
+        last_sizes = self.study.sizes[-2:]
+        coefficients = [self.learning_coefficient(name, n) for n in last_sizes]
+        drift = decisions.trend(last_sizes, coefficients, margin=_STEADY_SLOPE, among=among)
+        has_full_rate = rate is Comparison.LOWER or drift is Trend.LEVEL
+        theory = self.study.families[name].learning_coefficient
+        if theory is None:
+            return _SPEED_BY_DRIFT[drift] if has_full_rate else Speed.UNCLEAR
+
+        position = decisions.against(coefficients[-1], theory, margin=_SAME_SHARE * theory, among=among)
+        movement = decisions.by_difference(coefficients[-1], coefficients[0], margin=_LEAST_MOVE, among=among)
+        if position is Comparison.ABOUT_EQUAL and has_full_rate:
+            return Speed.SETTLED
+        if {position, movement} == {Comparison.LOWER, Comparison.HIGHER}:  # below and rising, or above and falling
+            return Speed.CREEPING
+        return Speed.UNCLEAR
+
+    @cached_property
+    def conclusion(self) -> dict[str, Speed]:
+        """By the family's name."""
+        return {name: self.speed(name) for name in self.study.families}
 
     @property
     def answer(self) -> str:
-        verdicts = {name: self.learns_at_full_rate(name).verdict for name in self.study.families}
-        fast = [name for name in verdicts if verdicts[name] == AGREES]
-        slow = [self._short_name(name) for name in verdicts if verdicts[name] == DISAGREES]
-        unclear = [self._short_name(name) for name in verdicts if verdicts[name] == INCONCLUSIVE]
-        if not fast and not slow:
-            return f"{wording.CANNOT_TELL} how fast the loss falls. Try more rows or data sets."
-        if not fast:
-            return f"For {wording.listed(slow)}, the loss nears its best value more slowly than the theory's λ/n."
+        """The families that have settled get the first sentence, and the others share the second."""
+        names = {speed: [name for name in self.conclusion if self.conclusion[name] is speed] for speed in Speed}
+        subject = "the gap between the posterior's loss and the best parameter's"
+        if len(names[Speed.UNCLEAR]) == len(self.conclusion):
+            return f"{wording.CANNOT_TELL} how fast {subject} falls. Try more rows or data sets."
 
-        opening = f"The loss nears its best value like λ/n, where {self._coefficients_in_words(fast)}."
-        if slow:
-            return f"{opening} For {wording.listed(slow)}, it falls more slowly than that."
-        if unclear:
-            return f"{opening} For {wording.listed(unclear)}, this run cannot tell."
-        return f"{opening} A smaller λ means faster learning."
+        clauses = []
+        if names[Speed.CREEPING]:
+            clauses.append(self._creeping_in_words(names[Speed.CREEPING]))
+        if names[Speed.SLOWER]:
+            clauses.append(f"for {self._listed(names[Speed.SLOWER])}, it falls more slowly than λ/n at these sizes")
+        if names[Speed.UNCLEAR]:
+            clauses.append(f"for {self._listed(names[Speed.UNCLEAR])}, this run cannot tell")
+        others = "; ".join(clauses) or "a smaller λ means faster learning"
 
-    def _coefficients_in_words(self, names: Sequence[str]) -> str:
-        """The least and the greatest λ among these families."""
+        opening = f"In theory, {subject} falls like λ/n with n rows"
+        if names[Speed.SETTLED]:
+            most = 1 if names[Speed.CREEPING] else 2  # an answer has three numbers at most
+            coefficients = self._coefficients_in_words(names[Speed.SETTLED], most)
+            opening = f"With n rows, {subject} falls like λ/n, where λ is {coefficients}"
+        return f"{opening}. {others[0].upper()}{others[1:]}."
+
+    def _coefficients_in_words(self, names: Sequence[str], most: int) -> str:
+        """The least and the greatest λ among these families, or only the least."""
         ranked = sorted(names, key=lambda name: self.learning_coefficient(name).value)
         phrases = []
-        for name in dict.fromkeys([ranked[0], ranked[-1]]):
-            phrases.append(f"{wording.number(self.learning_coefficient(name).value)} for {self._short_name(name)}")
-        return f"λ is about {wording.listed(phrases)}"
+        for name in dict.fromkeys([ranked[0], ranked[-1]][:most]):
+            phrases.append(f"{wording.number(self.learning_coefficient(name).value)} for {self._listed([name])}")
+        return wording.listed(phrases)
 
-    @staticmethod
-    def _short_name(name: str) -> str:
-        """A family's name without its settings."""
-        words = name.partition("(")[0].replace("_", " ")
-        return f"the “{words}” model"
+    def _creeping_in_words(self, names: Sequence[str]) -> str:
+        """It gives the numbers of the first of these families."""
+        first, *others = names
+        estimate = wording.number(self.learning_coefficient(first).value)
+        theory = self.study.families[first].learning_coefficient
+        state = f"the estimate of λ is {estimate} and still changes with n"
+        if theory is not None:
+            state = f"λ is {theory:g}, and the estimate, at {estimate}, is still creeping there"
+        words = f"for {self._listed([first])}, {state}"
+        return f"{words}; nor has it settled for {self._listed(others)}" if others else words
+
+    def _listed(self, names: Sequence[str]) -> str:
+        return wording.listed([self.study.families.phrase(name) for name in names])
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """How Bayesian a predictor is, by the laws that a posterior predictive obeys."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +30,8 @@ _HYPOTHESIS = (
 )
 _FAULTS_IN_WORDS = {
     "order": "scores the same rows differently in another order",
-    "martingale": "drifts when it is fed its own predictions",
+    "martingale": "drifts when it is fed labels drawn from its own predictions",
+    "duplication": "does not notice when every row is given twice",
 }
 
 
@@ -48,7 +50,7 @@ class Coherence(OnPredictors, Repeated):
     Under other priors, such as the bundled network's, a row's features are evidence too. Then even an exact PPD can
     fail the first two checks.
 
-    By default the predictors are the prior's PPD, the small PFN trained on that prior, and the bundled PFN.
+    By default the predictors are the prior's PPD, the small network trained on that prior, and the bundled network.
     """
 
     predictors: PredictorsSetting = PredictorsSetting(None)
@@ -77,6 +79,16 @@ class Coherence(OnPredictors, Repeated):
     def summarize(self, done: Done) -> "CoherenceResult | None":
         ready = common_datasets(done)
         return CoherenceResult(self, ready) if ready else None
+
+
+class Conduct(Enum):
+    """What the checks show of one predictor. The laws are identities, so one data set can show a breach."""
+
+    KEEPS_LAWS = "keeps all three laws"
+    UNMOVED = "no row moves it, so the laws say nothing"
+    BREAKS_LAWS = "breaks a law that binds it"
+    APPROXIMATE = "breaks a law, but rests on an approximate posterior"
+    NOT_BOUND = "breaks only laws that need not hold under the network's prior"
 
 
 @dataclass(frozen=True)
@@ -127,26 +139,52 @@ class CoherenceResult(StudyResult):
                 rows.append((name, dataset, order, total))
         return pd.DataFrame(rows, columns=["predictor", "dataset", "order", "sum"])
 
+    def broken_laws(self, name: str) -> list[str]:
+        """The checks that the predictor fails. For duplicates, zero is the failure."""
+        broken = [check for check in ("order", "martingale") if self._is_positive(name, check)]
+        return broken if self._is_positive(name, "duplication") else [*broken, "duplication"]
+
+    def conduct(self, name: str) -> Conduct:
+        predictor = self.study.predictors[name]
+        broken = self.broken_laws(name)
+        if not broken:
+            return Conduct.KEEPS_LAWS
+        if broken == ["duplication"] and not self._is_positive(name, "update"):
+            return Conduct.UNMOVED
+        if predictor.approximation:
+            return Conduct.APPROXIMATE
+        if predictor.is_bundled_network and "duplication" not in broken:
+            return Conduct.NOT_BOUND
+        return Conduct.BREAKS_LAWS
+
+    @property
+    def subject(self) -> str:
+        """The name of the predictor of which the answer speaks: the first that is not a posterior, if there is one."""
+        return next((name for name in self.done if not self.study.predictors[name].is_posterior), self.reference)
+
+    @property
+    def conclusion(self) -> Conduct:
+        return self.conduct(self.subject)
+
     @property
     def answer(self) -> str:
-        """It speaks of the first predictor that is not itself a posterior, if there is one."""
-        predictors = self.study.predictors
-        name = next((name for name in self.done if not predictors[name].is_posterior), self.reference)
-        title = self.study.title(name)
-        faults = [fault for check, fault in _FAULTS_IN_WORDS.items() if self._is_positive(name, check)]
-        is_blind = not self._is_positive(name, "duplication")
-        if is_blind:
-            faults.append("is no surer when every row is given twice")
-        if not faults:
-            return f"{title} keeps all three laws: those of row order, of no drift, and of duplicated rows."
-        conduct = f"{title} {wording.listed(faults)}."
-        if predictors[name].approximation:
-            return f"{wording.CANNOT_TELL}, as the posterior behind it is only approximate. {conduct}"
-        if predictors[name].is_bundled_network and not is_blind:
-            return f"{wording.CANNOT_TELL}, as these laws need not hold under the bundled network's prior. {conduct}"
-        if predictors[name].is_bundled_network:
-            return f"No. {title} is no surer when every row is given twice, whereas a posterior would be."
-        return f"No. {conduct}"
+        name = self.subject
+        phrase = self.study.phrase(name)
+        faults = wording.listed([_FAULTS_IN_WORDS[check] for check in self.broken_laws(name)])
+        match self.conclusion:
+            case Conduct.KEEPS_LAWS:
+                laws = "those of row order, of no drift, and of duplicated rows"
+                return f"On these data sets, {phrase} keeps all three laws: {laws}."
+            case Conduct.UNMOVED:
+                return f"{wording.CANNOT_TELL}, as no row moves {phrase}. Nor would one move a certain posterior."
+            case Conduct.APPROXIMATE:
+                return f"{wording.CANNOT_TELL}, as {phrase} is computed only approximately. As computed, it {faults}."
+            case Conduct.NOT_BOUND:
+                return f"{wording.CANNOT_TELL}. Although {phrase} {faults}, so might the exact posterior of its prior."
+            case Conduct.BREAKS_LAWS if self.study.predictors[name].is_bundled_network:
+                return f"No. Unlike a posterior, {phrase} {_FAULTS_IN_WORDS['duplication']}."
+            case Conduct.BREAKS_LAWS:
+                return f"No. Unlike an exact posterior that learns from the labels, {phrase} {faults}."
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -173,7 +211,7 @@ class CoherenceResult(StudyResult):
 
     def _loss_sentence(self, name: str) -> str:
         excess = self.difference(name, "generalization")
-        reference = self.study.title(self.reference)
+        reference = self.study.phrase(self.reference)
         if abs(excess.value) < _ROUNDING:
             return f"Its generalization loss equals that of {reference}, up to rounding."
         if abs(excess.value) <= excess.margin:
@@ -192,6 +230,8 @@ class CoherenceResult(StudyResult):
         faults = ", ".join([*broken_laws, "blind to duplicates"] if is_blind else broken_laws)
         if not faults:
             return f"{title} passes all three checks."
+        if self.conduct(name) is Conduct.UNMOVED:
+            return f"{title} is moved by no row, so the checks say nothing about it."
         method = predictor.approximation
         if method and predictor.is_posterior:
             return (

@@ -1,21 +1,25 @@
 """Where a family lies in the post's diagram."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from pfnviz.arrays import Arrays
+from pfnviz.arrays import Arrays, Floats
 from pfnviz.bayes import diagnosis
-from pfnviz.bayes.curvature import STEPS
+from pfnviz.bayes.curvature import ON_EDGE, STEPS
 from pfnviz.bayes.family import Family
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.studies import wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.watanabe.frames import parameter_frame, with_index_axis, without_index_axis
 from pfnviz.studies.watanabe.settings import FamilySetting
+
+_NEAR_BEST = 1e-4  # a parameter is near the best fit if its excess loss is below this share of the median one
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,22 @@ class Diagnosis(Study):
         if not done["survey"]:
             return None
         return DiagnosisResult(self, without_index_axis(done["survey"]))
+
+
+class Trouble(Enum):
+    """What keeps Watanabe's theory from covering a family."""
+
+    NONE = "none"
+    SEVERAL_DISTRIBUTIONS = "it is not essentially unique"
+    NEAR_BEST_FIT = "E f² / E f grows towards the optimal set"
+    AT_EDGE = "E f² / E f grows towards the box's edge, and only there"
+    UNLOCATED = "E f² / E f grows, but it is unclear where"
+
+
+class Place(NamedTuple):
+    is_realizable: bool
+    is_regular: bool
+    trouble: Trouble
 
 
 @dataclass(frozen=True)
@@ -112,26 +132,87 @@ class DiagnosisResult(StudyResult):
         return pd.DataFrame(rows, columns=["step", "rank", "eigenvalue"])
 
     @property
-    def answer(self) -> str:
+    def conclusion(self) -> Place | None:
+        """It is None if one of the four answers is inconclusive."""
         said = {name: finding.answer for name, finding in self.answers.items()}
-        unsure = [name for name in said if said[name] == diagnosis.UNSURE]
-        if unsure:
-            properties = wording.listed([f"“{name}”" for name in unsure])
+        if diagnosis.UNSURE in said.values():
+            return None
+        holding = {name for name in said if said[name] == diagnosis.YES}
+        trouble = Trouble.NONE
+        if diagnosis.UNIQUE not in holding:
+            trouble = Trouble.SEVERAL_DISTRIBUTIONS
+        elif diagnosis.FINITE not in holding:
+            trouble = self._where_the_ratio_grows()
+        return Place(diagnosis.REALIZABLE in holding, diagnosis.REGULAR in holding, trouble)
+
+    @cached_property
+    def _is_near_best(self) -> NDArray[np.bool_]:
+        """For each probed parameter. Those of the family's grid come first."""
+        excess = self.measured["excess"]
+        median = np.median(excess[: len(self.study.family.grid)])
+        return excess <= _NEAR_BEST * median + self.measured["floor"]
+
+    @cached_property
+    def _growths(self) -> Floats:
+        """Each probed ratio, over the largest on the grid that is neither near the best fit nor at the edge."""
+        family = self.study.family
+        on_grid = slice(len(family.grid))
+        ordinary = ~self._is_near_best[on_grid] & (family.edge_distance(family.grid) > ON_EDGE)
+        ratio = self.measured["ratio"]
+        return ratio / ratio[on_grid][ordinary].max(initial=np.finfo(float).eps)
+
+    def _where_the_ratio_grows(self) -> Trouble:
+        """The ratio can grow only towards the optimal set or the edge."""
+        threshold = diagnosis.THRESHOLDS["growth"]
+        growth = self._growths[self._is_near_best].max(initial=0)
+        if growth > threshold.no_above:
+            return Trouble.NEAR_BEST_FIT
+        if growth < threshold.yes_below:
+            return Trouble.AT_EDGE
+        return Trouble.UNLOCATED
+
+    @property
+    def answer(self) -> str:
+        place = self.conclusion
+        if place is None:
+            unsure = [f"“{name}”" for name, finding in self.answers.items() if finding.answer == diagnosis.UNSURE]
+            properties = wording.listed(unsure)
             return f"{wording.CANNOT_TELL} where this model belongs, as the check of {properties} is inconclusive."
-        holds = {name: answer == diagnosis.YES for name, answer in said.items()}
-        truth = "contains the truth (it is realizable)"
-        if not holds[diagnosis.REALIZABLE]:
-            truth = "does not contain the truth (it is unrealizable)"
-        shape = "has one bowl-shaped minimum (it is regular)"
-        if not holds[diagnosis.REGULAR]:
-            shape = "has no single bowl-shaped minimum (it is singular)"
-        if not holds[diagnosis.UNIQUE]:
-            theory = "Its best parameters give different distributions, so Watanabe's theory does not cover it."
-        elif not holds[diagnosis.FINITE]:
-            theory = "Near its best fit, noise swamps the differences in loss, so Watanabe's theory does not cover it."
-        else:
-            theory = "Its best parameters all give one distribution, and it meets the variance condition of the theory."
-        return f"This model {truth}, and its loss {shape}. {theory}"
+        truth = {
+            True: "contains the truth (it is realizable)",
+            False: "does not contain the truth (it is unrealizable)",
+        }
+        shape = {
+            True: "has one bowl-shaped minimum (it is regular)",
+            False: "has no single bowl-shaped minimum (it is singular)",
+        }
+        relation = f"This model {truth[place.is_realizable]}, and its loss {shape[place.is_regular]}."
+        return f"{relation} {self._trouble_in_words(place.trouble)}"
+
+    def _trouble_in_words(self, trouble: Trouble) -> str:
+        uncovered = "so Watanabe's theory does not cover it"
+        match trouble:
+            case Trouble.NONE:
+                return "It meets the two conditions on which Watanabe's theory of learning rests."
+            case Trouble.SEVERAL_DISTRIBUTIONS:
+                return f"Its best parameters give different distributions, {uncovered}."
+            case Trouble.NEAR_BEST_FIT:
+                return f"Near its best fit, noise swamps the differences in loss, {uncovered}."
+            case Trouble.AT_EDGE:
+                return (
+                    f"The fit is fine, and the only trouble lies at {self._troubled_edge()}, where the loss of a "
+                    "single row varies more than Watanabe's theory allows."
+                )
+            case Trouble.UNLOCATED:
+                return f"At some parameters the loss of a single row varies too much, {uncovered}."
+
+    def _troubled_edge(self) -> str:
+        family = self.study.family
+        growths = self._growths[[0, len(family.grid) - 1]]
+        ends = [f"{end:g}" for end in family.box[growths > diagnosis.THRESHOLDS["growth"].yes_below, 0]]
+        if family.parameter_count > 1 or not ends:
+            return "the edge of the parameters' range"
+        return f"the {'end' if len(ends) == 1 else 'ends'} {wording.listed(ends)} of the parameter's range"
 
     @property
     def findings(self) -> list[str]:

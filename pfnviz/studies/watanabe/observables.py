@@ -1,6 +1,7 @@
 """The post's observables on one data set."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +44,13 @@ class ObservablesStudy(Study):
             return None
         alpha_predictive, bayes_predictive = without_index_axis(done["predictive"])["density"]
         return ObservablesStudyResult(self, without_index_axis(done["fit"]), alpha_predictive, bayes_predictive)
+
+
+class Waic(Enum):
+    """How WAIC stands in for leave-one-out on this one data set. It is computed exactly, and is no inference."""
+
+    CLOSE = "close"
+    OFF = "off"
 
 
 @dataclass(frozen=True)
@@ -129,15 +137,31 @@ class ObservablesStudyResult(StudyResult):
         return pd.concat(parts, ignore_index=True)
 
     @property
+    def optimism(self) -> float:
+        """How far the training loss lies below the leave-one-out loss."""
+        return self.values["C"] - self.values["T"]
+
+    @property
+    def miss(self) -> float:
+        """How far WAIC lies from the leave-one-out loss."""
+        return abs(self.values["C"] - self.values["W"])
+
+    @property
+    def conclusion(self) -> Waic:
+        return Waic.CLOSE if self.miss <= _CLOSE_SHARE * self.optimism + _SMALLEST_ERROR else Waic.OFF
+
+    @property
     def answer(self) -> str:
-        optimism = self.values["C"] - self.values["T"]
-        miss = abs(self.values["C"] - self.values["W"])
         opening = "WAIC is the training loss plus a penalty that should bring it up to the leave-one-out loss."
-        gaps = f"the training loss is {wording.number(optimism)} too low, and WAIC is off by"
-        if miss <= _CLOSE_SHARE * optimism:
-            return f"{opening} Here that works: {gaps} only {wording.number(miss)}."
         rows = wording.counted(self.study.n, "row")
-        return f"{opening} With {rows} that works poorly: {gaps} {wording.number(miss)}."
+        gaps = (
+            f"the training loss is {wording.number(self.optimism)} below the leave-one-out loss, and WAIC misses it by"
+        )
+        match self.conclusion:
+            case Waic.CLOSE:
+                return f"{opening} With {rows} that works: {gaps} only {wording.number(self.miss)}."
+            case Waic.OFF:
+                return f"{opening} With {rows} that works poorly: {gaps} {wording.number(self.miss)}."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pfnviz.bayes import as_family
+from pfnviz.bayes import FAMILIES, as_family
 from pfnviz.bayes.family import Family
 from pfnviz.errors import InputError
 from pfnviz.studies.base import Study
@@ -40,7 +40,7 @@ class NamedFamilies(Mapping[str, Family]):
         return len(self.pairs)
 
     def title(self, name: str) -> str:
-        """For legends and sentences: the name that the user chose, or else the family's own title.
+        """For legends: the name that the user chose, or else the family's own title.
 
         Families that share a title keep their names, so that they can be told apart.
         """
@@ -49,6 +49,15 @@ class NamedFamilies(Mapping[str, Family]):
         if self.named_by_user or titles.count(own_title) > 1:
             return name
         return own_title
+
+    def phrase(self, name: str) -> str:
+        """For a sentence, such as the regular “line” model. A spec loses its settings, if it stays unmistakable."""
+        stems = [other.partition("(")[0] for other in self]
+        stem = name.partition("(")[0]
+        is_spec = stem in FAMILIES.entries and not self.named_by_user
+        words = stem.replace("_", " ") if is_spec and stems.count(stem) == 1 else name
+        kind = self[name].kind
+        return f"the {kind} “{words}” model" if kind in ("regular", "singular") else f"the “{words}” model"
 
 
 class FamiliesSetting(Setting[GivenFamilies, NamedFamilies]):

@@ -1,12 +1,12 @@
 import numpy as np
 
 from pfnviz.studies.training import snapshots
-from pfnviz.studies.training.training import LiveTraining
+from pfnviz.studies.training.training import AllSnapshots, LiveTraining
 
 
 def test_live_training_approaches_the_ppd_whatever_the_chunks():
     study = LiveTraining(steps=60, width=8, layers=1, prior="logistic")
-    (work,) = study.plan().values()
+    work = study.plan()[AllSnapshots()]
     whole = work.task(range(4))["divergence"]
 
     started = work.task(range(2))["divergence"]
