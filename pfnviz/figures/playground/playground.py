@@ -3,27 +3,36 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from pfnviz.arrays import Floats
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
+from pfnviz.studies.playground.on_board import effects_in
 from pfnviz.studies.playground.playground import Map, PlaygroundResult, Reading, attention_on_rows
 from pfnviz.studies.playground.points import REACH
 from pfnviz.studies.playground.tasks import cell_centres
 
-_WIDEST_RING = 28  # in pixels, around the row that has the most attention
-_NEIGHBOUR_RING = 12
+_WIDEST_RING = 28  # in pixels, around the row that has the largest weight
 
 
-def maps(result: PlaygroundResult, layer: int | None = None, head: int | None = None) -> go.Figure:
-    """One map for each predictor. Rings mark the query's neighbours, or their areas show its attention.
+def maps(
+    result: PlaygroundResult, layer: int | None = None, head: int | None = None, attention: bool = False
+) -> go.Figure:
+    """One map for each predictor. A ring's area shows the effect of that point's label on the prediction at the query.
 
-    `layer` and `head` are counted from 1. Without them, the attention is the mean over all.
+    With `attention`, a `layer` or a `head`, it shows the query's attention instead, if the predictor has any. Those
+    two are counted from 1, and None is the mean over all.
     """
     study = result.study
     titles = {name: study.title(name) for name in study.predictors}
     figure = theme.panels(*titles.values(), height=480, gap=0.02)
     for col, (name, title) in enumerate(titles.items(), start=1):
         marks.probability_map(figure, cell_centres(study.resolution), result.done[Map(name)]["p1"], title, col)
-        _rings(figure, result, name, layer, head, col)
+        reading = result.done[Reading(name)]
+        if "attention" in reading and (attention or layer or head):
+            rings(figure, study.rows.x, attention_on_rows(reading, layer, head), "Attention", col)
+        else:
+            effects = effects_in(result.done, name, len(study.original))
+            rings(figure, study.original.x, np.abs(effects), "Effect of flipping the label", col)
         marks.label_dots(figure, result.points, "Point", col)
         marks.query_star(figure, study.query_point[0], col)
         _near_circle(figure, result, col)
@@ -43,21 +52,14 @@ def _near_circle(figure: go.Figure, result: PlaygroundResult, col: int) -> None:
         )
 
 
-def _rings(
-    figure: go.Figure, result: PlaygroundResult, name: str, layer: int | None, head: int | None, col: int
-) -> None:
-    reading = result.done[Reading(name)]
-    if "attention" in reading:
-        weights = attention_on_rows(reading, layer, head)
-        sizes = _WIDEST_RING * np.sqrt(weights / weights.max())
-    elif "used" in reading:
-        sizes = _NEIGHBOUR_RING * reading["used"][0]
-    else:
+def rings(figure: go.Figure, x: Floats, weights: Floats, name: str, col: int) -> None:
+    """Draw a ring around each row of x [n, 2], with an area in proportion to its weight. NaN gets no ring."""
+    ringed = weights > 0
+    if not ringed.any():
         return
-    ringed = sizes > 0
-    x1, x2 = result.study.rows.x[ringed].T
-    ring = {"symbol": "circle-open", "size": sizes[ringed], "color": theme.INK, "opacity": 0.5}
-    marks.dots(figure, x1, x2, Style("What the prediction rests on"), col, marker=ring)
+    sizes = _WIDEST_RING * np.sqrt(weights[ringed] / weights[ringed].max())
+    ring = {"symbol": "circle-open", "size": sizes, "color": theme.INK, "opacity": 0.5}
+    marks.dots(figure, x[ringed, 0], x[ringed, 1], Style(name), col, marker=ring)
 
 
 FIGURES = {"maps": maps}

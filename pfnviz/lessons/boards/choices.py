@@ -3,19 +3,21 @@
 from contextlib import suppress
 
 from pfnviz.errors import InputError
+from pfnviz.networks.checkpoint import BUNDLED, shipped
+from pfnviz.networks.settings import Architecture
 from pfnviz.predictors import PREDICTORS
 from pfnviz.predictors.base import Wrapper
 from pfnviz.predictors.plugins import Plugin, available
 
-_PREDICTORS = {  # by spec, as a sentence calls them
-    "pfn": "the bundled network",
-    "localized(pfn, k=paper)": "the localized network",
-    "focused(pfn)": "the focused network",
-    "knn": "nearest neighbours",
-    "window(bandwidth=0.5)": "a narrow window",
-    "window": "a wide window",
-    "attention": "one layer of attention",
-    "sharpened_pfn": "the sharpened network",
+_PREDICTORS = {  # by spec, as the menu calls them
+    "pfn": "Network",
+    "localized(pfn, k=paper)": "Localized network",
+    "focused(pfn)": "Focused network",
+    "knn": "Nearest neighbours",
+    "window(bandwidth=0.5)": "Narrow window",
+    "window": "Wide window",
+    "attention": "One layer of attention",
+    "sharpened_pfn": "Sharpened network",
 }
 TRUTHS_IN_WORDS = {
     "rings(d=2, frequency=2.5)": "Rings",
@@ -33,14 +35,9 @@ def checked_predictor(spec: str) -> str:
     return PREDICTORS.spec(predictor)
 
 
-def in_words(spec: str) -> str:
-    """Return what a sentence calls the predictor."""
-    return _PREDICTORS.get(spec) or PREDICTORS.build(spec, trusted=False).title
-
-
 def menu_label(spec: str) -> str:
     """Return what a menu calls the predictor."""
-    return _PREDICTORS[spec].capitalize() if spec in _PREDICTORS else in_words(spec)
+    return _PREDICTORS.get(spec) or PREDICTORS.build(spec, trusted=False).title
 
 
 def offered_predictors() -> list[str]:
@@ -52,3 +49,8 @@ def offered_predictors() -> list[str]:
         with suppress(InputError):
             offered.append(checked_predictor(spec))
     return offered
+
+
+def architecture() -> Architecture:
+    """Return the sizes of the bundled network."""
+    return shipped(BUNDLED).architecture

@@ -1,93 +1,64 @@
-"""What the board's gestures do. Each is a dictionary with a `kind`, and comes from a browser.
+"""What a board's gestures do to its address. Each is a dictionary with a `kind`, and comes from a browser.
 
 drag        `points` or `query`, or both, while they move. The address stays as it is.
 edit        the same, once they rest
 experiment  a press on the button for `name`
 sample      a new sample from `truth`
 predictors  a new choice of `specs`
-attention   a new choice of `layer` and `head`
-undo        a step back
-refresh     a look at the slow predictors' progress
+lines       a new choice of what the playground's `lines` show, with the `layer` and `head` of the attention
+open        a `layer` and `head` whose arithmetic is to be shown; no layer closes it
+undo        a step back, which is up to whoever remembers the earlier addresses
+refresh     a look at the progress of slow work
 """
 
+from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
-
-from pfnviz.errors import InputError, one_of
-from pfnviz.studies.playground.playground import EXPERIMENTS, Playground
+from pfnviz.lessons.address import Address, Changes, as_text, to_number
+from pfnviz.lessons.boards import settings
 from pfnviz.studies.playground.points import encode, from_rows
-from pfnviz.ui import address, controls
-from pfnviz.ui.explorable import Gesture
-from pfnviz.ui.playground import settings
 
-_DRAG = "playground/drag"
+Gesture = Mapping[str, Any]
 
 
-def hear(gesture: Gesture) -> bool:
-    """Act on a gesture, and tell whether the whole page must run again. A drag redraws the board alone."""
-    st.session_state.pop(_DRAG, None)
-    try:
-        if gesture.get("kind") == "drag":
-            st.session_state[_DRAG] = _moved(gesture)
-            return False
-        if gesture.get("kind") == "undo":
-            settings.undo()
-        else:
-            settings.change(_changes(gesture))
-    except InputError as error:
-        address.refuse(str(error))
-    return True
-
-
-def take_drag() -> dict[str, Any] | None:
-    """Return the study's settings that a drag has changed, if a drag caused this run."""
-    return st.session_state.pop(_DRAG, None)
-
-
-def _moved(gesture: Gesture) -> dict[str, Any]:
+def moved(address: Address, gesture: Gesture) -> dict[str, Any]:
     """Return the study's settings for the gesture's points and query.
 
-    The points are those that the visitor sees. They already hold the draw and any flipped labels, so only the
-    experiment that gives every row twice goes on.
+    The points are those that the reader sees, which already hold the draw and what the experiment did. So the
+    experiment ends. Only the playground's doubling goes on, as its copies are not among the points.
     """
-    moved: dict[str, Any] = {}
+    changes: dict[str, Any] = {}
     if "points" in gesture:
-        experiment = "twice" if address.text("experiment") == "twice" else "none"
-        moved |= {"points": encode(from_rows(gesture["points"])), "draw": 0, "experiment": experiment}
+        stays_doubled = address.page == "playground" and address.get("experiment") == "twice"
+        experiment = "twice" if stays_doubled else "none"
+        changes |= {"points": encode(from_rows(gesture["points"])), "draw": 0, "experiment": experiment}
     if "query" in gesture:
-        moved["query"] = settings.parse_query(controls.as_text(gesture["query"]))
-    return moved
+        changes["query"] = settings.parse_query(as_text(gesture["query"]))
+    return changes
 
 
-def _changes(gesture: Gesture) -> dict[str, object]:
-    """Return the parameters that the gesture sets. Those at their defaults are None, to keep the link short."""
+def changes(address: Address, gesture: Gesture) -> Changes:
+    """Return the parameters that the gesture sets. The page's form still has to accept them."""
     match gesture:
         case {"kind": "edit"}:
-            changes = _moved(gesture)
-        case {"kind": "experiment", "name": name}:
-            changes = _experiment(one_of("The experiment", name, EXPERIMENTS))
+            return moved(address, gesture)
+        case {"kind": "experiment", "name": str(name)}:
+            return _experiment(address, name)
         case {"kind": "sample", "truth": str(truth)}:
-            changes = _sample(settings.parse_truth(truth))
+            return settings.sample_of(address, truth)
         case {"kind": "predictors", "specs": list(specs)}:
-            changes = {"predictors": settings.parse_predictors(controls.as_text(specs))}
-        case {"kind": "attention", "layer": int() | None as layer, "head": int() | None as head}:
-            changes = {"layer": layer, "head": head}
-        case _:
-            changes = {}
-    return {name: None if value == getattr(Playground, name, None) else value for name, value in changes.items()}
+            return {"predictors": settings.parse_predictors(as_text(specs))}
+        case {"kind": "lines", "lines": lines, "layer": layer, "head": head}:
+            return {"lines": lines, "layer": layer, "head": head}
+        case {"kind": "open", "layer": layer, "head": head}:
+            return {"layer": layer, "head": head}
+    return {}
 
 
-def _sample(truth: str) -> dict[str, Any]:
-    """After a board that began empty, the sample has the default size."""
-    size = {"n": None} if address.text("n") == "0" else {}
-    return settings.OF_A_NEW_SAMPLE | size | {"truth": truth}
-
-
-def _experiment(name: str) -> dict[str, Any]:
+def _experiment(address: Address, name: str) -> Changes:
     """Every press on "fresh" takes the next draw. A second press on another button ends its experiment."""
     if name == "fresh":
-        draw = controls.to_number(address.text("draw") or "0")
+        draw = to_number(address.get("draw") or "0")
         has_next = isinstance(draw, int) and 0 <= draw < settings.MOST_DRAWS
         return {"experiment": name, "draw": draw + 1 if has_next else 1}
-    return {"experiment": "none" if address.text("experiment") == name else name}
+    return {"experiment": "none" if address.get("experiment") == name else name}

@@ -1,56 +1,97 @@
-"""What the playground's address holds, and how it is changed and changed back."""
+"""What the address of a board holds."""
 
-from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-
-import streamlit as st
+from typing import Any
 
 from pfnviz.errors import InputError, one_of, real_number
+from pfnviz.lessons.address import Address, Changes, as_text, to_number
+from pfnviz.lessons.boards import choices
+from pfnviz.lessons.controls import Change, TextBox
+from pfnviz.lessons.form import LARGEST_SEED, Form, Values, whole
 from pfnviz.specs import split
-from pfnviz.studies.playground.playground import EXPERIMENTS, Playground
+from pfnviz.studies.playground import inside, on_board
+from pfnviz.studies.playground.inside import Inside
+from pfnviz.studies.playground.on_board import OnBoard
+from pfnviz.studies.playground.playground import Playground
 from pfnviz.studies.playground.points import MOST_POINTS, REACH, decode
 from pfnviz.truths import TRUTHS
-from pfnviz.ui import address, controls
-from pfnviz.ui.playground import choices
 
 MOST_DRAWS = 1_000_000
-LARGEST_SEED = 2**53 - 1  # a browser's largest exact whole number
 OF_A_NEW_SAMPLE = dict.fromkeys(("points", "draw", "experiment"))  # the changes that give way to a sample
+DEFAULTS = {  # of the parameters that decide the points and the query
+    "points": None,
+    "truth": OnBoard.truth,
+    "n": OnBoard.n,
+    "seed": OnBoard.seed,
+    "draw": OnBoard.draw,
+    "query": OnBoard.query,
+}
+_SIZES = (0, 4, 8, 16, 32, 64, 120, 250, 500, MOST_POINTS)
 _MOST_PANELS = 2
 _MOST_LAYERS = 100  # or heads
-_ON_THE_BOARD = ("points", "truth", "n", "seed", "draw", "experiment", "query")  # Undo restores these
-_UNDO_STEPS = 200
+_REPLACES = "A change here replaces the points on the board. Undo brings them back."
 
 
-@dataclass(frozen=True)
-class Settings:
-    """The page's study, and the choices that change only how it is shown."""
-
-    study: Playground
-    specs: tuple[str, ...]  # of the study's predictors, in their order
-    layer: int | None  # whose attention is drawn, counted from 1; None is the mean over all
-    head: int | None
-
-
-def read() -> Settings:
-    """Return what the address asks for."""
-    specs = address.read("predictors", Playground.predictors, parse_predictors)
-    words = [choices.in_words(spec) for spec in specs]
-    names = words if len(set(words)) == len(words) else specs
-    study = Playground(
-        predictors=dict(zip(names, specs, strict=True)),
-        points=address.read("points", None, _parse_points),
-        truth=address.read("truth", Playground.truth, parse_truth, fit=_in_two_dimensions),
-        n=address.read("n", Playground.n, controls.whole("n", 0, MOST_POINTS)),
-        seed=address.read("seed", 0, controls.whole("seed", 0, LARGEST_SEED)),
-        draw=address.read("draw", 0, controls.whole("draw", 0, MOST_DRAWS)),
-        query=address.read("query", Playground.query, parse_query),
-        experiment=address.read("experiment", "none", lambda text: one_of("experiment", text, EXPERIMENTS)),
+def playground(form: Form) -> Playground:
+    """Read the playground's address. Beside the study it holds what the `lines` show, and a `layer` and a `head`."""
+    form.stepped("Points in a sample", "n", OnBoard.n, _SIZES, change=_new_sample("n"), help=_REPLACES)
+    form.seed(change=_new_sample("seed"), help=_REPLACES)
+    settings = _points_and_query(form, on_board.EXPERIMENTS)
+    specs = form.read("predictors", Playground.predictors, parse_predictors)
+    truth_help = "Any truth with two features, such as `sine(d=2, frequency=3)`."
+    form.add(
+        TextBox(name="truth", label="Truth, as a spec", value=settings["truth"], change=sample_of, help=truth_help)
     )
-    layer = address.read("layer", None, controls.whole("layer", 1, _MOST_LAYERS))
-    head = address.read("head", None, controls.whole("head", 1, _MOST_LAYERS))
-    return Settings(study, specs, layer, head)
+    form.add(
+        TextBox(
+            name="predictors",
+            label="Predictors, as specs",
+            value=", ".join(specs),
+            change=lambda _, text: {"predictors": parse_predictors(text)},
+            help="One or two, such as `pfn, localized(pfn, k=10)`.",
+        )
+    )
+    layer = form.read("layer", None, whole("layer", 1, _MOST_LAYERS))
+    head = form.read("head", None, whole("head", 1, _MOST_LAYERS))
+    usual_lines = "attention" if layer or head else "effect"
+    form.read("lines", usual_lines, lambda text: one_of("lines", text, ("effect", "attention")))
+    return Playground(predictors=specs, **settings)
+
+
+def inside_the_network(form: Form) -> Inside:
+    """Read the address of the look inside. Beside the study it holds the `layer` that is open, and its `head`."""
+    form.read("n", OnBoard.n, whole("n", 0, MOST_POINTS))
+    form.read("seed", OnBoard.seed, whole("seed", 0, LARGEST_SEED))
+    study = Inside(**_points_and_query(form, inside.EXPERIMENTS))
+    architecture = choices.architecture()
+    form.read("layer", None, whole("layer", 1, architecture.layers))
+    form.read("head", 1, whole("head", 1, architecture.heads))
+    return study
+
+
+def _points_and_query(form: Form, experiments: Mapping[str, str]) -> dict[str, Any]:
+    """Return the settings that both boards share. The form must have read `n` and `seed`."""
+    form.read("points", None, _parse_points)
+    form.read("truth", OnBoard.truth, parse_truth)
+    form.read("draw", 0, whole("draw", 0, MOST_DRAWS))
+    form.read("query", OnBoard.query, parse_query)
+    form.read("experiment", "none", lambda text: one_of("experiment", text, experiments))
+    return {name: form.values[name] for name in (*DEFAULTS, "experiment")}
+
+
+def carried(values: Values) -> Changes:
+    """Return what a link from one board to the other holds: the points and the query, without any experiment."""
+    return {name: values[name] for name, default in DEFAULTS.items() if as_text(values[name]) != as_text(default)}
+
+
+def _new_sample(name: str) -> Change:
+    return lambda _, value: OF_A_NEW_SAMPLE | {name: value}
+
+
+def sample_of(address: Address, truth: str) -> Changes:
+    """Return the changes that put a sample from `truth` on the board. After an empty one, it has the default size."""
+    size = {"n": None} if address.get("n") == "0" else {}
+    return {**OF_A_NEW_SAMPLE, **size, "truth": parse_truth(truth)}
 
 
 def parse_predictors(text: str) -> tuple[str, ...]:
@@ -72,34 +113,8 @@ def parse_truth(spec: str) -> str:
     return TRUTHS.spec(truth)
 
 
-def _in_two_dimensions(spec: str) -> str:
-    """Adapt a truth that comes from another page."""
-    return TRUTHS.spec(replace(TRUTHS.build(spec, trusted=False), d=2))
-
-
 def parse_query(text: str) -> tuple[float, ...]:
     parts = text.split(",")
     if len(parts) != 2:
         raise InputError(f"Write the query as two numbers, such as 0.5,-1; not {text!r}.")
-    return tuple(real_number("Each coordinate", controls.to_number(part), -REACH, REACH) for part in parts)
-
-
-def change(changes: Mapping[str, object]) -> None:
-    """Set these parameters in one step, which Undo can take back. None removes a parameter."""
-    before = {name: address.text(name) for name in _ON_THE_BOARD}
-    address.update({name: None if value is None else controls.as_text(value) for name, value in changes.items()})
-    if before != {name: address.text(name) for name in _ON_THE_BOARD}:
-        _earlier_boards().append(before)
-
-
-def can_undo() -> bool:
-    return bool(_earlier_boards())
-
-
-def undo() -> None:
-    if can_undo():
-        address.update(_earlier_boards().pop())
-
-
-def _earlier_boards() -> deque[dict[str, str | None]]:
-    return st.session_state.setdefault("playground/earlier boards", deque(maxlen=_UNDO_STEPS))
+    return tuple(real_number("Each coordinate", to_number(part), -REACH, REACH) for part in parts)

@@ -1,1 +1,1 @@
-"""The playground: predictors on points that the user has painted."""
+"""Studies of points that the user has painted: predictors side by side, and the network from inside."""

@@ -6,24 +6,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Arrays, Floats, Integers
-from pfnviz.engine.seeds import stream
-from pfnviz.engine.store import length
+from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.errors import InputError, one_of, real_number, whole_number
+from pfnviz.errors import whole_number
 from pfnviz.studies.base import StudyResult
-from pfnviz.studies.fields import MAX_SEED
 from pfnviz.studies.grids import feature_frame
 from pfnviz.studies.playground import sentences
-from pfnviz.studies.playground.points import MOST_POINTS, REACH, Points, PointsSetting, sample
-from pfnviz.studies.playground.tasks import BoardMap, QueryReading, board_grid
-from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting, TruthSetting
-from pfnviz.studies.settings import AtQuery, OnPredictors
+from pfnviz.studies.playground.on_board import Effects, OnBoard, ReadingBefore, effects_in, lacks_only_effects
+from pfnviz.studies.playground.tasks import BoardMap, board_grid
 from pfnviz.studies.wording import percent
-
-EXPERIMENTS = ("none", "far", "twice", "fresh")
-_FINEST_RESOLUTION = 200
-_DISTANCE_DECIMALS = 9  # distances that differ only by rounding count as equal
 
 
 @dataclass(frozen=True)
@@ -41,105 +32,45 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class ReadingBefore:
-    """The label of a predictor's reading at the query, without the experiment."""
+class ReadingFarFlipped:
+    """The label of a predictor's reading at the query if the far labels were flipped, while no experiment runs."""
 
     name: str
 
 
 @dataclass(frozen=True, kw_only=True)
-class Playground(AtQuery, OnPredictors):
-    """q(1 | x, D) on a square board, for one data set D, and what it rests on at one `query`.
+class Playground(OnBoard):
+    """q(1 | x, D) on a square board, for one data set D, and what it rests on at one query.
 
-    D is the given `points`, or else `n` rows from the truth. A `draw` above 0 takes another data set in its place:
-    a new sample from the truth, or a resample with replacement of the given points.
-
-    The `experiment` changes D, and the result tells how far that moves the prediction at the query:
-
-    far    flips the labels of the half of the rows that lie farthest from the query (Theorem 5.4)
-    twice  gives every row twice
-    fresh  keeps D, and compares it with the previous draw (for draw 0, with draw 1)
-
-    The maps have `resolution` cells along each side.
+    `OnBoard` describes the settings.
     """
 
-    predictors: PredictorsSetting = PredictorsSetting(("pfn", "knn"))
-    points: PointsSetting = PointsSetting(None)
-    truth: TruthSetting = TruthSetting("rings(d=2, frequency=2.5)")
-    n: int = 120
-    draw: int = 0
-    query: QuerySetting = QuerySetting((0.9, -0.8))
-    experiment: str = "none"
-    resolution: int = 48
+    @property
+    def copies(self) -> int:
+        """How many rows each point of the board gives."""
+        return 2 if self.experiment == "twice" else 1
 
-    def __post_init__(self) -> None:
-        whole_number("n", self.n, 0, MOST_POINTS)
-        whole_number("draw", self.draw, 0, MAX_SEED)
-        one_of("experiment", self.experiment, EXPERIMENTS)
-        if whole_number("resolution", self.resolution, 4, _FINEST_RESOLUTION) % 4:
-            raise InputError(f"resolution must be a multiple of 4, not {self.resolution}.")
-        if self.truth.d != 2:
-            raise InputError(f"The playground takes a truth with d = 2, not {self.truth.d}.")
-        for coordinate in self.query:
-            real_number("Each coordinate of the query", coordinate, -REACH, REACH)
-        super().__post_init__()
-
-    def _drawn(self, draw: int) -> Points:
-        if self.points is None:
-            return sample(self.truth, self.seed, draw, self.n)
-        if draw == 0 or not len(self.points):
-            return self.points
-        n = len(self.points)
-        return self.points.take(stream(self.seed, "resample", draw).integers(n, size=n))
-
-    @cached_property
-    def original(self) -> Points:
-        """D before any label is flipped or any row is repeated."""
-        return self._drawn(self.draw)
-
-    @cached_property
-    def near_radius(self) -> float:
-        """The radius of the smallest circle around the query that holds half of the rows. Those outside are far."""
-        if not len(self.original):
-            return 0.0
-        distances = self.original.distances(self.query_point[0])
-        return float(np.quantile(distances, 0.5, method="lower"))
-
-    def is_far(self, points: Points) -> Integers:
-        """1 for each of `points` that lies outside that circle, and 0 for the others."""
-        beyond = points.distances(self.query_point[0]) - self.near_radius
-        return (beyond.round(_DISTANCE_DECIMALS) > 0).astype(np.int64)
-
-    @cached_property
-    def rows(self) -> Points:
-        """D as the predictors get it, after the experiment."""
-        original = self.original
-        if self.experiment == "far":
-            return Points(original.x, original.y ^ self.is_far(original))
-        if self.experiment == "twice":
-            return original.take(np.tile(np.arange(len(original)), 2))
-        return original
-
-    @cached_property
-    def rows_before(self) -> Points:
-        """The data set with which the experiment compares."""
-        return self._drawn(abs(self.draw - 1)) if self.experiment == "fresh" else self.original
+    def phrase(self, name: str) -> str:
+        """A newcomer meets this page first, and has not heard of the rules that choose the number of neighbours."""
+        return "the nearest neighbours" if name == "knn" else super().phrase(name)
 
     def plan(self) -> Plan:
         rows = self.rows
-        before = self.rows_before
         plan: dict[object, Work] = {}
         for name, predictor in self.predictors.items():
             board_map = BoardMap.of(predictor, rows.x, rows.y, self.seed, self.resolution)
             plan[Map(name)] = Work(board_map, board_map.bands)
-            plan[Reading(name)] = Work(QueryReading(predictor, rows.x, rows.y, self.seed, self.query))
-            if self.experiment != "none":
-                plan[ReadingBefore(name)] = Work(QueryReading(predictor, before.x, before.y, self.seed, self.query))
+            plan[Reading(name)] = self.reading(name, rows)
+            if self.experiment == "none":
+                plan[ReadingFarFlipped(name)] = self.reading(name, self.with_far_flipped)
+            else:
+                plan[ReadingBefore(name)] = self.reading(name, self.rows_before)
+        if len(rows):
+            plan |= {Effects(name): self.flips(name, self.copies) for name in self.predictors}
         return plan
 
     def summarize(self, done: Done) -> "PlaygroundResult | None":
-        finished = all(length(done[label]) >= work.count for label, work in self.plan().items())
-        return PlaygroundResult(self, done) if finished else None
+        return PlaygroundResult(self, done) if lacks_only_effects(self.plan(), done) else None
 
 
 def attention_on_rows(reading: Arrays, layer: int | None = None, head: int | None = None) -> Floats:
@@ -159,7 +90,7 @@ class PlaygroundResult(StudyResult):
     study: Playground
     done: Done
 
-    tables = ("table", "maps", "points", "support")
+    tables = ("table", "maps", "points", "support", "effects")
 
     def p1(self, name: str) -> float:
         """That predictor's P(Y=1) at the query."""
@@ -201,7 +132,7 @@ class PlaygroundResult(StudyResult):
 
     @cached_property
     def support(self) -> pd.DataFrame:
-        """What each prediction at the query rests on. Rows, layers and heads are counted from 1.
+        """Each predictor's attention or neighbours at the query. Rows, layers and heads are counted from 1.
 
         A predictor with attention has a `weight` for each layer, head and row. One that only keeps neighbours has
         neither layer nor head, and shares the weight equally among those neighbours.
@@ -219,11 +150,39 @@ class PlaygroundResult(StudyResult):
         return table.astype({"layer": "Int64", "head": "Int64"})
 
     @cached_property
-    def _readings(self) -> list[sentences.AtTheQuery]:
-        return [
-            sentences.AtTheQuery(self.study.title(name), self.p1(name), self.p1_before(name), self.far_attention(name))
+    def effects(self) -> pd.DataFrame:
+        """The change of each predictor's `p1` at the query when the label of one `row` is flipped, counted from 1.
+
+        If every row is given twice, both copies are flipped. The `effect` is NaN for rows that were not measured.
+        """
+        points = len(self.study.original)
+        rows = np.arange(1, points + 1)
+        frames = [
+            pd.DataFrame({"predictor": name, "row": rows, "effect": effects_in(self.done, name, points)})
             for name in self.study.predictors
         ]
+        return pd.concat(frames, ignore_index=True)
+
+    @cached_property
+    def _readings(self) -> list[sentences.AtTheQuery]:
+        study = self.study
+        readings = []
+        for name in study.predictors:
+            other = ReadingFarFlipped(name) if study.experiment == "none" else ReadingBefore(name)
+            p1_otherwise = float(self.done[other]["p1"][0])
+            names = study.title(name), study.phrase(name)
+            readings.append(sentences.AtTheQuery(*names, self.p1(name), p1_otherwise, self.far_attention(name)))
+        return readings
+
+    @property
+    def conclusion(self) -> tuple[bool, ...] | None:
+        """Whether the experiment moves each predictor at the query. With none, whether flipping the far labels would.
+
+        It is None if that leaves the rows as they are.
+        """
+        study = self.study
+        otherwise = study.with_far_flipped if study.experiment == "none" else study.rows_before
+        return None if study.rows == otherwise else tuple(reading.moved for reading in self._readings)
 
     @property
     def answer(self) -> str:
@@ -232,15 +191,13 @@ class PlaygroundResult(StudyResult):
         readings = self._readings[:2]
         if not len(study.rows):
             return sentences.EMPTY
-        if study.experiment != "none" and study.rows == study.rows_before:
+        if study.experiment == "none":
+            return sentences.plain(readings, has_far_points=self.conclusion is not None)
+        if self.conclusion is None:
             return sentences.UNCHANGED
-        if study.experiment == "far":
-            return sentences.far(readings)
-        if study.experiment == "twice":
-            return sentences.twice(readings)
         if study.experiment == "fresh":
             return sentences.fresh(readings, resampled=study.points is not None)
-        return sentences.plain(readings, points=len(self.study.rows))
+        return {"far": sentences.far, "twice": sentences.twice}[study.experiment](readings)
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -251,7 +208,7 @@ class PlaygroundResult(StudyResult):
             "probability of class 1 at the query": [f"{reading.p1:.3f}" for reading in readings],
         }
         if self.study.experiment != "none":
-            columns["before the experiment"] = [f"{reading.p1_before:.3f}" for reading in readings]
+            columns["before the experiment"] = [f"{reading.p1_otherwise:.3f}" for reading in readings]
         if any(reading.has_attention for reading in readings):
             shares = [percent(reading.far_attention) if reading.has_attention else "" for reading in readings]
             columns["attention on the farther half"] = shares

@@ -63,6 +63,11 @@ def _steps(x: Floats) -> Integers:
     return np.rint(x * _STEPS_PER_UNIT).astype(np.int64)
 
 
+def rounded(x: Floats) -> Floats:
+    """The coordinates as a link holds them."""
+    return _steps(x) / _STEPS_PER_UNIT
+
+
 def encode(points: Points) -> str:
     """The text for `points`. It rounds their coordinates to steps of 0.02."""
     column, row = (_steps(points.x) + _MIDDLE).T
@@ -121,11 +126,14 @@ def sample(truth: TruthModel, seed: int, index: int, n: int) -> Points:
     on_board = np.flatnonzero((np.abs(x) <= REACH).all(axis=1))[:n]
     if len(on_board) < n:
         raise InputError(f"Too few of this truth's rows fall on the board, which runs from {-REACH} to {REACH}.")
-    return Points(_steps(x[on_board]) / _STEPS_PER_UNIT, y[on_board])
+    return Points(rounded(x[on_board]), y[on_board])
 
 
 class PointsSetting(Setting[object, Points | None]):
     """Rows (x1, x2, y), a table with those columns, or the text from a link. None stands for no points given."""
+
+    label = "Points"
+    takes = f"up to {MOST_POINTS:,} rows (x1, x2, y), a table with those columns, or the text from a link"
 
     def convert(self, given: object, study: object) -> Points | None:
         if given is None or isinstance(given, Points):

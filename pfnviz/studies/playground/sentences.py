@@ -8,7 +8,7 @@ from pfnviz.studies.wording import CANNOT_TELL
 
 EMPTY = f"{CANNOT_TELL} what a predictor learns, as the board is empty. Add a point of each class."
 UNCHANGED = f"{CANNOT_TELL} what the experiment does, as it leaves these points as they were. Add more points."
-_ROUNDING = 1e-5  # a smaller move is the rounding of a network's arithmetic
+ROUNDING = 1e-5  # a smaller move is the rounding of a network's arithmetic
 _LEAST_SHOWN = 0.005  # a smaller move would be written as 0.00
 
 
@@ -16,13 +16,14 @@ class AtTheQuery(NamedTuple):
     """One predictor's numbers at the query."""
 
     title: str
+    phrase: str
     p1: float
-    p1_before: float  # the experiment
+    p1_otherwise: float  # before the experiment, or, if there is none, with the far labels flipped
     far_attention: float  # NaN for a predictor without attention
 
     @property
     def moved(self) -> bool:
-        return abs(self.p1 - self.p1_before) >= _ROUNDING
+        return abs(self.p1 - self.p1_otherwise) >= ROUNDING
 
     @property
     def has_attention(self) -> bool:
@@ -30,7 +31,7 @@ class AtTheQuery(NamedTuple):
 
 
 def _move(reading: AtTheQuery) -> str:
-    change = abs(reading.p1 - reading.p1_before)
+    change = abs(reading.p1 - reading.p1_otherwise)
     if not reading.moved:
         return "not at all"
     if change < _LEAST_SHOWN:
@@ -41,45 +42,38 @@ def _move(reading: AtTheQuery) -> str:
 def _moves(readings: Sequence[AtTheQuery]) -> str:
     """Such as "moves the prediction at the query by 0.31 for A and not at all for B"."""
     if not any(reading.moved for reading in readings):
-        titles = " or ".join(reading.title for reading in readings)
-        return f"does not move the prediction at the query for {titles}"
+        phrases = " or ".join(reading.phrase for reading in readings)
+        return f"does not move the prediction at the query for {phrases}"
     movers_first = sorted(readings, key=lambda reading: not reading.moved)
-    parts = ", and ".join(f"{_move(reading)} for {reading.title}" for reading in movers_first)
+    parts = ", and ".join(f"{_move(reading)} for {reading.phrase}" for reading in movers_first)
     return f"moves the prediction at the query {parts}"
 
 
-def _part(share: float) -> str:
-    """Write a share from 0 to 1 in words. The table has the number."""
-    if share == 0:
-        return "none"
-    if share < 0.1:
-        return "little"
-    if share < 0.4:
-        return "a good part"
-    return "about half" if share < 0.6 else "most"
-
-
-def plain(readings: Sequence[AtTheQuery], *, points: int) -> str:
-    values = " and ".join(f"{reading.p1:.2f} for {reading.title}" for reading in readings)
-    sentence = f"The probability of class 1 at the query is {values}."
-    for reading in readings:
-        if reading.has_attention and points > 1:
-            share = f"{_part(reading.far_attention)} of the attention of {reading.title}"
-            return f"{sentence} The farther half of the points gets {share}."
-    return sentence
+def plain(readings: Sequence[AtTheQuery], *, has_far_points: bool) -> str:
+    values = " and ".join(f"{reading.p1:.2f} for {reading.phrase}" for reading in readings)
+    sentence = f"The points give each place a probability of class 1, which at the query is {values}."
+    if not has_far_points:
+        return sentence
+    moved = " and for ".join(reading.phrase for reading in readings if reading.moved)
+    flipping = "Flipping the labels of the farther half of the points would"
+    if not moved:
+        return f"{sentence} {flipping} not change it."
+    if all(reading.moved for reading in readings):
+        return f"{sentence} {flipping} change it{' for both' if len(readings) > 1 else ''}."
+    return f"{sentence} {flipping} change it only for {moved}."
 
 
 def far(readings: Sequence[AtTheQuery]) -> str:
     return (
         f"Flipping the labels of the farther half of the points {_moves(readings)}. "
-        "By Theorem 5.4, a predictor of low sensitivity loses its bias only if far labels cease to matter."
+        "A stable predictor can become right for every truth only if far labels cease to matter as the data grow."
     )
 
 
 def twice(readings: Sequence[AtTheQuery]) -> str:
     lesson = "A posterior would sharpen, as it counts each copy as new evidence."
     if any(reading.has_attention and not reading.moved for reading in readings):
-        lesson = "A posterior would sharpen, but attention takes weighted means, which copies leave as they are."
+        lesson = "A posterior would sharpen, but plain attention takes weighted means, which copies leave as they are."
     return f"Giving every point twice {_moves(readings)}. {lesson}"
 
 
@@ -91,9 +85,9 @@ def fresh(readings: Sequence[AtTheQuery], *, resampled: bool) -> str:
 
 
 def finding(reading: AtTheQuery, experimented: bool) -> str:
-    sentence = f"For {reading.title}, the probability of class 1 at the query is {reading.p1:.2f}."
+    sentence = f"For {reading.phrase}, the probability of class 1 at the query is {reading.p1:.2f}."
     if experimented:
-        sentence += f" Before the experiment it was {reading.p1_before:.2f}."
+        sentence += f" Before the experiment it was {reading.p1_otherwise:.2f}."
     if reading.has_attention:
         sentence += f" The farther half of the points gets {reading.far_attention:.0%} of its attention."
     return sentence

@@ -1,13 +1,15 @@
-"""What the playground asks of a predictor: a map of the whole board, and a close look at one query."""
+"""What is asked of a predictor on the board: a map of all of it, and close looks at one query."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from pfnviz.arrays import Arrays, Floats, Integers
+from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.studies.playground.points import REACH
 
+SHOWN_NUMBERS = 16  # the first of each token, key and value, which a picture has room for
 _ONE_CALL_SECONDS = 0.25  # a map that takes longer is computed in bands, so that its progress can be shown
 _BANDS = 8
 
@@ -101,3 +103,80 @@ class QueryReading(_OnPoints):
 
     def seconds(self, count: int) -> float:
         return 2 * self.predictor.seconds(len(self.y), 1, 2)  # the attention takes a second pass
+
+
+@dataclass(frozen=True)
+class LabelFlips(_OnPoints):
+    """The effect of single labels on the prediction at the `query`. The task has one index.
+
+        effect[i] = q(1 | query, D with the label of point i flipped) - q(1 | query, D)
+
+    It returns `effect` [1, points], which is NaN except for the points that are `flipped`. The rows hold `copies` of
+    the points, one after the other, and all copies of a point are flipped together. All flips make one batch.
+    """
+
+    query: tuple[float, ...]
+    flipped: Integers
+    copies: int
+
+    stored_name = "studies.playground.LabelFlips"
+    stored_version = 1
+
+    def __call__(self, indices: range) -> Arrays:
+        points = len(self.y) // self.copies
+        point_of_row = np.tile(np.arange(points), self.copies)  # [n]
+        labels = np.vstack([self.y, self.y ^ (point_of_row == self.flipped[:, None])])  # [1 + flips, n]
+        features = np.repeat(self.x[None], len(labels), axis=0)
+        context = Context(features, labels, classes=2, seeds=np.full(len(labels), self.seed))
+        p1 = self.predictor.p1(context, np.array([self.query]))[:, 0]
+        effect = np.full((1, points), np.nan)
+        effect[0, self.flipped] = p1[1:] - p1[0]
+        return {"effect": effect}
+
+    def seconds(self, count: int) -> float:
+        return (1 + len(self.flipped)) * self.predictor.seconds(len(self.y), 1, 2)
+
+
+@dataclass(frozen=True)
+class InnerSteps(_OnPoints):
+    """One pass of a network over at least one row, step by step. The task has one index, the first axis of each array.
+
+    guesses               [1, layers]                the running guess at the `query`
+    maps                  [1, layers, cells]         the same at the cells of the board's grid
+    tokens                [1, 1 + layers, n + 1, s]  the rows' and the query's, before the first layer and after each
+    query_vectors, means  [1, layers, heads, s]
+    keys, values          [1, layers, heads, n, s]
+    scores, weights       [1, layers, heads, n]
+
+    Of each vector it keeps the first s = `SHOWN_NUMBERS` numbers. `Predictor.inside` gives them whole.
+    """
+
+    query: tuple[float, ...]
+    resolution: int
+
+    stored_name = "studies.playground.InnerSteps"
+    stored_version = 1
+
+    def __call__(self, indices: range) -> Arrays:
+        inside = self.predictor.inside(self.x, self.y, np.vstack([self.query, board_grid(self.resolution)]))
+        if inside is None:
+            raise InputError(f"{self.predictor.title} has no layers to show. Use a network such as pfn or local_pfn.")
+        n = len(self.y)  # a network may have a learned token after its rows
+        vectors = {
+            "tokens": np.concatenate([inside.row_tokens[:, :n], inside.query_tokens[:, :1]], axis=1),
+            "query_vectors": inside.query_vectors,
+            "keys": inside.keys[:, :, :n],
+            "values": inside.values[:, :, :n],
+            "means": inside.means,
+        }
+        arrays = {
+            "guesses": inside.guesses[:, 0],
+            "maps": inside.guesses[:, 1:].astype(np.float32),
+            "scores": inside.scores[..., :n],
+            "weights": inside.weights[..., :n],
+            **{name: array[..., :SHOWN_NUMBERS].astype(np.float32) for name, array in vectors.items()},
+        }
+        return {name: array[None] for name, array in arrays.items()}
+
+    def seconds(self, count: int) -> float:
+        return self.predictor.seconds(len(self.y), 1 + self.resolution**2, 2)

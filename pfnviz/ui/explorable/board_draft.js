@@ -20,6 +20,11 @@ export class Draft {
     return this.unanswered.query ?? this.data.query;
   }
 
+  // Whether the visitor sees points or a query that the page's answer does not speak of yet.
+  get isAhead() {
+    return Object.keys(this.unanswered).length > 0;
+  }
+
   hear(data) {
     this.data = data;
     if (!this.isOpen && this.link.idle) this.unanswered = {};

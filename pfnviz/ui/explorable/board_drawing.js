@@ -1,20 +1,22 @@
-// Draws Python's numbers on the two canvases of a panel: the map below, and the marks above it.
+// Draws numbers on the two canvases of a square: the map below, and the marks above it.
 
 const MAP_PIXELS = 240; // along each side; the browser stretches the picture from there
+const SMALLEST_WEIGHT = 1e-4; // less than this is never drawn as a heavy line, as it may be only rounding
+const MANY_LINES = 5;
 const TURN = 2 * Math.PI;
 const DIAMOND = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
 // `values` are the probabilities of class 1 on a square grid, row by row from the bottom. `colours` are #rrggbbaa.
 // The probabilities are enlarged first, as greys, and coloured afterwards. Blending colours would muddy the borders.
-export function drawMap(canvas, values, colours) {
-  canvas.width = canvas.height = MAP_PIXELS;
+export function drawMap(canvas, values, colours, side = MAP_PIXELS) {
+  canvas.width = canvas.height = side;
   if (!values) return;
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context.imageSmoothingQuality = "high";
-  context.setTransform(1, 0, 0, -1, 0, MAP_PIXELS);
-  context.drawImage(asGreys(values), 0, 0, MAP_PIXELS, MAP_PIXELS);
+  context.setTransform(1, 0, 0, -1, 0, side);
+  context.drawImage(asGreys(values), 0, 0, side, side);
 
-  const image = context.getImageData(0, 0, MAP_PIXELS, MAP_PIXELS);
+  const image = context.getImageData(0, 0, side, side);
   const pixels = new Uint32Array(image.data.buffer);
   const palette = paletteOf(colours);
   for (let index = 0; index < pixels.length; index++) pixels[index] = palette[image.data[4 * index]];
@@ -44,25 +46,57 @@ function paletteOf(colours) {
   return new Uint32Array(bytes.buffer);
 }
 
-export function drawMarks(canvas, scene) {
-  const side = canvas.clientWidth;
-  if (!side) return;
-  canvas.width = canvas.height = Math.round(side * devicePixelRatio);
+// Clear the canvas, and return its context, which draws in CSS pixels. A canvas that is not shown has none.
+export function cleared(canvas) {
+  const { clientWidth, clientHeight } = canvas;
+  if (!clientWidth) return null;
+  canvas.width = Math.round(clientWidth * devicePixelRatio);
+  canvas.height = Math.round(clientHeight * devicePixelRatio);
   const context = canvas.getContext("2d");
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.scale(canvas.width / clientWidth, canvas.height / clientHeight);
+  return context;
+}
+
+export function drawMarks(canvas, scene) {
+  const context = cleared(canvas);
+  if (!context) return;
+  const side = canvas.clientWidth;
   const perUnit = side / (2 * scene.reach);
   const crowding = Math.max(0.6, Math.min(1, (150 / scene.points.length) ** 0.25));
   const pen = {
     context,
     side,
     perUnit,
-    radius: crowding * Math.max(4, side / 90),
+    radius: crowding * Math.max(3.2, side / 90),
     pixel: ([x1, x2]) => [side / 2 + perUnit * x1, side / 2 - perUnit * x2],
   };
   drawNearCircle(pen, scene);
-  drawSpokes(pen, scene);
+  if (scene.weights) drawLines(pen, scene);
   drawPoints(pen, scene);
+  const pointed = scene.points[scene.pointed];
+  if (pointed) drawHalo(context, pen.pixel(pointed), pen.radius, scene.colours);
   if (scene.cursor) drawCursor(pen, scene);
+}
+
+// The ring that lights up a row.
+export function drawHalo(context, pixel, radius, colours) {
+  context.globalAlpha = 1;
+  context.beginPath();
+  context.arc(...pixel, radius + 5, 0, TURN);
+  for (const [width, colour] of [[6, colours.light], [1.5, colours.ink]]) {
+    context.lineWidth = width;
+    context.strokeStyle = colour;
+    context.stroke();
+  }
+}
+
+// The classes differ in shape as well as in colour. This begins a path, to be filled and stroked.
+export function traceLabel(context, [left, top], radius, label) {
+  const corner = 1.25 * radius;
+  context.beginPath();
+  if (label === 0) context.arc(left, top, radius, 0, TURN);
+  else for (const [across, down] of DIAMOND) context.lineTo(left + corner * across, top + corner * down);
+  context.closePath();
 }
 
 function drawNearCircle({ context, side, perUnit, pixel }, { query, nearRadius, shadesFar, colours }) {
@@ -83,24 +117,28 @@ function drawNearCircle({ context, side, perUnit, pixel }, { query, nearRadius, 
   context.restore();
 }
 
-// A spoke is [x1, x2, share of the largest weight].
-function drawSpokes({ context, pixel }, { query, spokes, areEqual, colours }) {
+// A line from the query to each of the `weighted` points, as heavy as its weight is large, whatever the sign.
+// If many are equally heavy, as a vote's neighbours are, all are drawn lighter.
+function drawLines({ context, pixel }, { query, weighted, weights, lineColour }) {
+  const sizes = weights.map((weight) => Math.abs(weight ?? 0));
+  const largest = Math.max(SMALLEST_WEIGHT, ...sizes);
+  const heavy = sizes.filter((size) => size > 0.9 * largest).length;
   context.save();
-  context.strokeStyle = colours.ink;
+  context.strokeStyle = lineColour;
   context.lineCap = "round";
-  for (const spoke of spokes) {
-    const strength = areEqual ? 0.45 * spoke[2] : spoke[2];
-    context.globalAlpha = 0.7 * strength;
-    context.lineWidth = 0.5 + 2 * strength;
+  sizes.forEach((size, index) => {
+    const strength = (heavy > MANY_LINES ? 0.45 : 1) * (size / largest);
+    context.globalAlpha = 0.75 * strength ** 0.8;
+    context.lineWidth = 0.5 + 2.2 * strength;
     context.beginPath();
     context.moveTo(...pixel(query));
-    context.lineTo(...pixel(spoke));
+    context.lineTo(...pixel(weighted[index]));
     context.stroke();
-  }
+  });
   context.restore();
 }
 
-// The classes differ in shape as well as in colour. A ring marks a place that holds several rows.
+// A ring marks a place that holds several rows.
 function drawPoints({ context, pixel, radius }, { points, repeated, colours }) {
   context.lineWidth = 1;
   context.strokeStyle = colours.ink;
@@ -112,13 +150,8 @@ function drawPoints({ context, pixel, radius }, { points, repeated, colours }) {
   context.lineWidth = 1.25;
   context.lineJoin = "round";
   context.strokeStyle = colours.outline;
-  const corner = 1.25 * radius;
   for (const point of points) {
-    const [left, top] = pixel(point);
-    context.beginPath();
-    if (point[2] === 0) context.arc(left, top, radius, 0, TURN);
-    else for (const [across, down] of DIAMOND) context.lineTo(left + corner * across, top + corner * down);
-    context.closePath();
+    traceLabel(context, pixel(point), radius, point[2]);
     context.fillStyle = colours.points[point[2]];
     context.fill();
     context.stroke();

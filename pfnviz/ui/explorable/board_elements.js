@@ -39,3 +39,10 @@ export class Menu {
     if (this.element.value !== String(value)) this.element.value = value;
   }
 }
+
+// A few words on how many of the `effects` are known, or none if all are. The nearest rows are measured first.
+export function measuredShare(data, effects) {
+  if (!effects) return data.dragging ? "measured when you let go" : "measuring…";
+  const known = effects.filter((effect) => effect !== null).length;
+  return known < effects.length ? `the nearest ${known} of ${effects.length.toLocaleString("en")}` : "";
+}

@@ -1,7 +1,7 @@
 // Turns the mouse, a finger and the keyboard into changes of the draft. Distances are in the board's own units.
 
-const GRIP_PIXELS = { mouse: 9, pen: 9, touch: 16 }; // how near a press must be to a point
-const TAP_PIXELS = 4; // a press that moves no farther is a tap
+const GRIP_PIXELS = { mouse: 9, pen: 9, touch: 16 }; // how near a press must be to a point; a tap moves half as far
+const HOLD_MILLISECONDS = 250;
 const PAINT_SPACING = 0.16; // between the points of a stroke
 const PAINT_SCATTER = 0.1; // to each side of it
 const KEY_STEP = 0.1;
@@ -10,50 +10,70 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 const plus = (a, b, times = 1) => [a[0] + times * b[0], a[1] + times * b[1]];
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-export function listen(panel, board) {
-  listenToPointer(panel, board);
-  listenToKeys(panel, board);
+export function listen(square, board) {
+  listenToPointer(square, board);
+  listenToKeys(square, board);
 }
 
-function listenToPointer(panel, board) {
-  const { square } = panel;
+// A mouse or a pen acts at once, and so does a finger on the query. Elsewhere a finger that moves at once scrolls the
+// page, and one that first holds still has the board.
+function listenToPointer(square, board) {
+  const surface = square.element;
   const { draft } = board;
-  const perPixel = () => (2 * board.data.reach) / square.clientWidth;
+  const perPixel = () => (2 * board.data.reach) / surface.clientWidth;
   const gripOf = (event) => (GRIP_PIXELS[event.pointerType] ?? GRIP_PIXELS.mouse) * perPixel();
   const placeOf = (event) => {
-    const box = square.getBoundingClientRect();
+    const box = surface.getBoundingClientRect();
     return [(event.clientX - box.x - box.width / 2) * perPixel(), (box.y + box.height / 2 - event.clientY) * perPixel()];
   };
   let press = null;
 
-  square.addEventListener("pointerdown", (event) => {
+  const takeHold = () => {
+    press.hasBoard = true;
+    surface.classList.add("held");
+  };
+  const letGo = () => {
+    clearTimeout(press.holding);
+    surface.classList.remove("held");
+    press = null;
+    draft.finish();
+  };
+
+  surface.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button !== 0) return;
-    square.setPointerCapture(event.pointerId);
+    surface.setPointerCapture(event.pointerId);
     draft.begin();
     const start = placeOf(event);
-    const isOnQuery = panel.query.contains(event.target);
+    const isOnQuery = square.query.contains(event.target);
     const stroke = isOnQuery ? queryStroke(draft, start) : toolStroke(draft, board.tools.chosen, start, gripOf(event));
-    press = { pointer: event.pointerId, start, stroke, hasMoved: false };
+    const hasBoard = isOnQuery || event.pointerType !== "touch";
+    press = { pointer: event.pointerId, start, stroke, hasBoard, hasMoved: false };
+    if (!hasBoard) press.holding = setTimeout(takeHold, HOLD_MILLISECONDS);
   });
 
-  square.addEventListener("pointermove", (event) => {
+  surface.addEventListener("pointermove", (event) => {
     const place = placeOf(event);
     if (!press) {
-      const canGrip = "label" in board.tools.chosen && draft.near(place, gripOf(event)).length > 0;
-      square.classList.toggle("over-point", canGrip);
+      const [nearest] = draft.near(place, gripOf(event));
+      surface.classList.toggle("over-point", "label" in board.tools.chosen && nearest !== undefined);
+      square.onPoint(nearest);
     } else if (press.pointer === event.pointerId) {
-      press.hasMoved ||= distance(place, press.start) > TAP_PIXELS * perPixel();
-      if (press.hasMoved) press.stroke.drag(place);
+      press.hasMoved ||= distance(place, press.start) > gripOf(event) / 2;
+      if (press.hasMoved && press.hasBoard) press.stroke.drag(place);
+      else if (press.hasMoved) letGo();
     }
   });
 
   const release = (event) => {
     if (press?.pointer !== event.pointerId) return;
     if (event.type === "pointerup" && !press.hasMoved) press.stroke.tap();
-    press = null;
-    draft.finish();
+    letGo();
   };
-  for (const type of ["pointerup", "pointercancel", "lostpointercapture"]) square.addEventListener(type, release);
+  for (const type of ["pointerup", "pointercancel", "lostpointercapture"]) surface.addEventListener(type, release);
+  for (const type of ["touchmove", "contextmenu"]) {
+    surface.addEventListener(type, (event) => press?.hasBoard && event.preventDefault(), { passive: false });
+  }
+  surface.addEventListener("pointerleave", () => square.onPoint(undefined));
 }
 
 // A stroke is what one press does. It has `drag(place)` for each move, and `tap()` for a press that did not move.
@@ -104,26 +124,27 @@ function along(start, spacing, visit) {
   };
 }
 
-function listenToKeys(panel, board) {
+function listenToKeys(square, board) {
   const { draft } = board;
   const showCursor = (place) => {
-    panel.cursor = place;
-    panel.draw();
+    square.cursor = place;
+    square.onPoint(place ? draft.near(place, KEY_STEP)[0] : undefined);
+    board.draw();
   };
   let carried; // the index of the point that Shift holds
 
-  panel.query.addEventListener("keydown", (event) => {
+  square.query.addEventListener("keydown", (event) => {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
     draft.moveQuery(plus(draft.query, ARROWS[event.key], KEY_STEP));
     draft.finishSoon();
   });
 
-  panel.marks.addEventListener("focus", () => panel.marks.matches(":focus-visible") && showCursor([0, 0]));
-  panel.marks.addEventListener("blur", () => showCursor(null));
-  panel.marks.addEventListener("keyup", (event) => event.key === "Shift" && (carried = undefined));
-  panel.marks.addEventListener("keydown", (event) => {
-    const cursor = panel.cursor ?? [0, 0];
+  square.marks.addEventListener("focus", () => square.marks.matches(":focus-visible") && showCursor([0, 0]));
+  square.marks.addEventListener("blur", () => showCursor(null));
+  square.marks.addEventListener("keyup", (event) => event.key === "Shift" && (carried = undefined));
+  square.marks.addEventListener("keydown", (event) => {
+    const cursor = square.cursor ?? [0, 0];
     if (event.key in ARROWS) {
       carried = event.shiftKey ? (carried ?? draft.near(cursor, KEY_STEP)[0]) : undefined;
       const point = draft.points[carried];

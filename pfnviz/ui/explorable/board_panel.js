@@ -1,10 +1,11 @@
-// One predictor's panel: its menu, its prediction at the query, its map with the points, and its caption.
-import { drawMap, drawMarks } from "./board_drawing.js";
-import { Menu, element } from "./board_elements.js";
-import { listen } from "./board_gestures.js";
+// One predictor's panel: its menu, its prediction at the query, its map with the points, and what the lines show.
+import { Menu, element, measuredShare } from "./board_elements.js";
+import { Square } from "./board_square.js";
 
-const KEYS =
-  "Arrow keys move a cursor, and Enter uses the chosen tool there. Shift and an arrow key carry a point along.";
+const LINES = [
+  ["effect", "Lines: each label's effect"],
+  ["attention", "Lines: attention"],
+];
 
 export class Panel {
   constructor(board, index) {
@@ -12,33 +13,27 @@ export class Panel {
     this.isFirst = index === 0;
     this.predictor = new Menu(this.isFirst ? "Predictor" : "Second predictor", (spec) => board.choose(index, spec));
     this.reading = element("span", { class: "reading" });
-    this.map = element("canvas", { class: "map" });
-    this.marks = element("canvas", { class: "marks", role: "application", tabindex: 0, "aria-description": KEYS });
-    this.query = element("div", { class: "query", ...this.queryRole() }, element("span", {}, "query"));
+    this.square = new Square(board, { isFirst: this.isFirst });
     this.progress = element("progress", { max: 1, "aria-label": "Computing the map" });
-    this.notice = element("p", { class: "notice" });
-    this.square = element("div", { class: "square" }, this.map, this.marks, this.query, this.progress, this.notice);
+    this.square.element.append(this.progress);
 
-    const chooseAttention = () => {
-      const [layer, head] = [this.layer, this.head].map((menu) => Number(menu.element.value) || null);
-      board.send({ kind: "attention", layer, head });
-    };
-    this.layer = new Menu("Layer", chooseAttention);
-    this.head = new Menu("Head", chooseAttention);
+    this.lines = new Menu("Lines", () => this.chooseLines());
+    this.layer = new Menu("Layer", () => this.chooseLines());
+    this.head = new Menu("Head", () => this.chooseLines());
     this.caption = element("span");
     this.element = element(
       "section",
       { class: "panel" },
       element("div", { class: "heading" }, this.predictor.element, this.reading),
-      this.square,
-      element("div", { class: "caption" }, this.caption, this.layer.element, this.head.element),
+      this.square.element,
+      element("div", { class: "caption" }, this.lines.element, this.layer.element, this.head.element, this.caption),
     );
-    listen(this, board);
   }
 
-  // There is one query, so a screen reader and the Tab key meet it on the first panel alone.
-  queryRole() {
-    return this.isFirst ? { role: "slider", "aria-label": "Query", tabindex: 0 } : { "aria-hidden": "true" };
+  chooseLines() {
+    const lines = this.lines.element.value;
+    const chosen = (menu) => (lines === "attention" && Number(menu.element.value)) || null;
+    this.board.send({ kind: "lines", lines, layer: chosen(this.layer), head: chosen(this.head) });
   }
 
   update(data, own) {
@@ -55,59 +50,46 @@ export class Panel {
     if (!own) return;
 
     if (own.map || isAnother || own.error) this.values = own.map;
-    if (own.map || !data.mapsStillHold) this.square.classList.toggle("stale", !own.map);
-    this.showMap();
+    if (own.map || !data.mapsStillHold) this.square.element.classList.toggle("stale", !own.map);
+    this.square.showMap(this.values);
     this.progress.hidden = own.progress === null;
     if (own.progress) this.progress.value = own.progress;
     else this.progress.removeAttribute("value");
-    const waitsForRelease = !own.map && !data.mapsStillHold && own.progress === null;
-    this.notice.textContent = own.error || (waitsForRelease ? "This map follows when you let go." : "");
+    const waitsForRelease = data.dragging && !own.map && !data.mapsStillHold;
+    this.square.notice.textContent = own.error || (waitsForRelease ? "This map follows when you let go." : "");
 
-    const before = own.before ? `${own.before} → ` : "at the query ";
-    this.reading.replaceChildren(...(own.p1 ? [before, element("output", {}, own.p1)] : []));
-    if (own.p1 || isAnother) this.showCaption(own, isSettled);
+    const isRead = own.p1 !== undefined;
+    const before = own.before === undefined ? "at the query " : `${own.before.toFixed(2)} → `;
+    this.reading.replaceChildren(...(isRead ? [before, element("output", {}, own.p1.toFixed(2))] : []));
+    this.showsAttention = data.lines === "attention" && Boolean(own.attention);
+    if (isRead || isAnother) this.showMenus(data, own, isSettled);
+    this.caption.textContent = this.showsAttention ? "" : this.captionOfEffects(data, own);
   }
 
-  showMap() {
-    const colours = this.board.colours.map;
-    if (this.drawn?.values === this.values && this.drawn?.colour === colours[0]) return;
-    this.drawn = { values: this.values, colour: colours[0] };
-    drawMap(this.map, this.values, colours);
-  }
-
-  showCaption({ caption, attention }, isSettled) {
-    this.caption.textContent = caption ?? "";
-    this.layer.element.hidden = this.head.element.hidden = !attention;
+  showMenus(data, { attention }, isSettled) {
+    this.lines.element.hidden = !attention;
+    this.layer.element.hidden = this.head.element.hidden = !this.showsAttention;
     if (!attention || (!isSettled && this.layer.text)) return;
+    this.lines.show(LINES, data.lines);
     this.layer.show(numbered("layer", attention.layers), attention.layer ?? "");
     this.head.show(numbered("head", attention.heads), attention.head ?? "");
   }
 
+  captionOfEffects(data, own) {
+    if (!data.points.length || own.error) return "";
+    const neighbours = own.neighbours === undefined ? "" : `${own.neighbours.toLocaleString("en")} neighbours used`;
+    const remark = measuredShare(data, own.effects) || neighbours;
+    const named = this.lines.element.hidden ? LINES[0][1] : "";
+    return `${named} ${remark && `(${remark})`}`;
+  }
+
   draw() {
     if (!this.own) return;
-    const { draft, data, colours } = this.board;
-    const [x1, x2] = draft.query;
-    this.query.style.left = `${50 + (50 * x1) / data.reach}%`;
-    this.query.style.top = `${50 - (50 * x2) / data.reach}%`;
-    this.query.classList.toggle("high", x2 > 0.8 * data.reach);
-    if (this.isFirst) {
-      this.query.ariaValueMin = -data.reach;
-      this.query.ariaValueMax = data.reach;
-      this.query.ariaValueNow = x1;
-      this.query.ariaValueText = `x1 = ${x1}, x2 = ${x2}`;
-    }
-    this.marks.ariaLabel = `Board with ${draft.points.length} points`;
-    drawMarks(this.marks, {
-      reach: data.reach,
-      points: draft.points,
-      repeated: data.repeated,
-      query: draft.query,
+    const { data, colours } = this.board;
+    this.square.draw({
       nearRadius: data.nearRadius,
-      shadesFar: data.experiment === "far",
-      spokes: this.own.spokes ?? [],
-      areEqual: !this.own.attention,
-      cursor: this.cursor,
-      colours,
+      weights: this.showsAttention ? this.own.attention.weights : this.own.effects,
+      lineColour: this.showsAttention ? colours.attention : colours.ink,
     });
   }
 }

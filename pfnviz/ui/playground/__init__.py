@@ -1,1 +1,1 @@
-"""The Python half of the playground's board. The browser's half is `board.js` in `explorable/`."""
+"""What a board needs on a server, beside `pfnviz.ui.boards`: workers for its tasks, and a memory for Undo."""

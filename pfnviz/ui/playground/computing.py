@@ -1,4 +1,4 @@
-"""The playground's work. The page waits for quick tasks, slow ones run in the background, and none is stored.
+"""The work of a board. The page waits for quick tasks, slow ones run in the background, and none is stored.
 
 All of it is done by workers. An estimate only decides what is tried in a quick worker, which stops it after a second.
 """
@@ -18,12 +18,15 @@ from pfnviz.engine.store import Store
 from pfnviz.engine.work import Plan, Work
 from pfnviz.engine.workers import OutOfTime
 from pfnviz.errors import InputError
+from pfnviz.lessons.boards.base import Progress
 from pfnviz.predictors.base import Predictor, Wrapper
 from pfnviz.predictors.plugins import Plugin
-from pfnviz.ui import live
+from pfnviz.studies.playground.tasks import LabelFlips
+from pfnviz.ui import visitor
 
 _DRAGGING_SECONDS = 0.1  # of estimated work; a task that needs more waits for the end of the drag
 _AT_ONCE_SECONDS = 0.25  # a task that needs more runs in the background
+_SHARE_FOR_EFFECTS = 0.1  # of either time; the maps matter more, and must not wait for the lines
 _PATIENCE_SECONDS = 0.05  # for each background task, before the board is drawn without it
 _KEPT_TASKS = 256  # in memory, for all visitors together
 _CROWD = 2  # drags for each quick worker
@@ -45,21 +48,14 @@ class _Painter:
 
     def is_quick(self, work: Work, seconds: float) -> bool:
         predictor = _predictor(work)
+        if isinstance(work.task, LabelFlips):
+            seconds *= _SHARE_FOR_EFFECTS
         return work.seconds() < seconds and predictor not in self.slow and not _holds_plugin(predictor)
-
-
-@dataclass
-class Progress:
-    """How far a plan has come. Each dictionary goes by the plan's labels."""
-
-    done: dict[object, Arrays] = field(default_factory=dict)
-    running: dict[object, float] = field(default_factory=dict)  # the finished share
-    failed: dict[object, str] = field(default_factory=dict)
 
 
 def while_dragging(plan: Plan) -> Progress:
     """Compute the tasks that can keep up with a drag, and leave the others out."""
-    live.attend()
+    visitor.attend()
     painter = _painter()
     quick_plan = {label: work for label, work in plan.items() if painter.is_quick(work, _DRAGGING_SECONDS)}
     drag = object()
@@ -84,7 +80,7 @@ def at_rest(plan: Plan) -> Progress:
     """Compute the quick tasks, and start the slow ones or look how far they are."""
     progress = Progress()
     painter = _painter()
-    live.when_the_tab_closes(painter.name, painter.leave)
+    visitor.when_the_tab_closes(painter.name, painter.leave)
     painter.slots = max(painter.slots, len(plan))
     painter.slow = []
     with suppress(pool.Busy):  # the rest then runs in the background
@@ -151,7 +147,7 @@ def jobs() -> Jobs:
     They store nothing, as painted points seldom come twice and would push out results that do.
     """
     store = replace(Store.from_environment(), read_only=True)
-    return Jobs(store, limit=live.LIMIT_SECONDS, step_limit=live.STEP_LIMIT_SECONDS)
+    return Jobs(store, limit=visitor.LIMIT_SECONDS, step_limit=visitor.STEP_LIMIT_SECONDS)
 
 
 def _watch(progress: Progress, label: object, work: Work, watcher: tuple[str, int]) -> None:
