@@ -1,10 +1,11 @@
 """`pfnviz.pretrain`: from a prior to a predictor."""
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pfnviz.api.result import Result
 from pfnviz.errors import whole_number
@@ -13,18 +14,40 @@ from pfnviz.paths import user_path
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.network import Network
 from pfnviz.predictors.pfn_variants import TrainedPfn
-from pfnviz.pretraining import loop, options
+from pfnviz.pretraining import held_out, loop, options
 from pfnviz.priors.custom import Prior
-from pfnviz.studies.loss_curve import LossCurve
+from pfnviz.studies.loss_curve import LossCurve, LossCurveResult
 
 _Path = str | os.PathLike[str]
 
 
-class Trained(Result):
-    """The result of `pretrain`. Its table and its figure show the loss, and `predictor` goes into any study."""
+@dataclass(frozen=True)
+class _Losses(LossCurveResult):
+    """The loss of each step, and the measurements on the held-out draws."""
 
-    def __init__(self, predictor: Network | TrainedPfn, curve: LossCurve, record: dict[str, Any]) -> None:
-        super().__init__(curve.summarize({}))
+    measurements: list[held_out.Measurement]
+
+    tables = ("table", "held_out")
+
+    @property
+    def held_out(self) -> pd.DataFrame:
+        """One row for each measurement, with the `loss` and, if the posterior is known, the `gap` to Bayes."""
+        return pd.DataFrame(self.measurements)
+
+    @property
+    def findings(self) -> list[str]:
+        last = held_out.describe(self.measurements[-1])
+        return [*super().findings, f"On fixed draws from the prior, with 95% intervals, the run ends at {last}."]
+
+
+class Trained(Result):
+    """The result of `pretrain`. Its table and its figure show the loss, and `predictor` goes into any study.
+
+    Its table `held_out` has the loss on fixed draws from the prior, and the gap to Bayes if the posterior is known.
+    """
+
+    def __init__(self, predictor: Network | TrainedPfn, losses: _Losses, record: dict[str, Any]) -> None:
+        super().__init__(losses)
         self.predictor = predictor
         self._record = record
 
@@ -70,7 +93,8 @@ def pretrain(
     `pfnviz pretrain`, and None leaves an option at its default.
 
     With `output`, the checkpoint is written there, and the same call resumes a run that was interrupted. `device` is
-    "cpu", "cuda" or "auto". With `progress`, the steps and the loss go to standard error.
+    "cpu", "cuda" or "auto". With `progress`, the steps, the loss and the held-out measurements go to
+    standard error.
     """
     settings = {
         "prior": prior,
@@ -121,7 +145,7 @@ def pretrain(
         shape = {"features": recipe.architecture.features}
     losses = np.array(training.losses)
     curve = LossCurve(predictor=predictor, recipe=record | shape, losses=losses, steps=recipe.steps, seed=recipe.seed)
-    return Trained(predictor, curve, record)
+    return Trained(predictor, _Losses(curve, training.measurements), record)
 
 
 def _plain(value: object) -> object:

@@ -16,7 +16,7 @@ from pfnviz import outputs
 from pfnviz.errors import InputError
 from pfnviz.networks import own_module
 from pfnviz.networks.alterable import Transformer
-from pfnviz.pretraining import resume_file
+from pfnviz.pretraining import held_out, resume_file
 from pfnviz.pretraining.module_training import ModuleTraining
 from pfnviz.pretraining.options import check_output
 from pfnviz.pretraining.recipe import Recipe
@@ -98,12 +98,21 @@ def _train(
             steps_to_next_save = min(steps - progress.step, _SAVE_EVERY)
             for _ in range(steps_to_next_save):
                 training.step(pool.map if training.is_thread_safe else map)
+                if training.held_out.is_due(progress.step):
+                    _measure(training, shows_bar)
                 keep_step()
                 show()
             progress.loss = fmean(training.losses[-steps_to_next_save:])
             if resume_path:
                 training.save(resume_path)
             report(progress)
+        _measure(training, shows_bar)
+
+
+def _measure(training: Training, is_shown: bool) -> None:
+    measurement = training.measure()
+    if is_shown:
+        tqdm.write(f"Step {training.progress.step:,}: {held_out.describe(measurement)}", file=sys.stderr)
 
 
 @contextmanager

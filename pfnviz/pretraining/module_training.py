@@ -1,5 +1,6 @@
 """A user's torch module in training."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from pfnviz.errors import InputError
 from pfnviz.networks import contract, own_module, trials
 from pfnviz.networks.trials import Trial
 from pfnviz.pretraining import memory
+from pfnviz.pretraining.held_out import Measurement
 from pfnviz.pretraining.objective import Batch
 from pfnviz.pretraining.recipe import Recipe
 from pfnviz.pretraining.resume_file import State
@@ -52,6 +54,22 @@ class ModuleTraining(Training):
             name = type(self._module).__name__
             raise InputError(f"The output of {name} has no gradient. Compute it from its parameters, with no detach.")
         return nn.functional.binary_cross_entropy_with_logits(logits, batch.target.to(logits.dtype))
+
+    def measure(self) -> Measurement:
+        with trials.seeded(self._module, 0):
+            return super().measure()
+
+    def _predicting(self) -> Callable[[Batch], Tensor]:
+        """A copy in evaluation mode predicts, as a pass may leave traces on a module."""
+        copy = own_module.frozen_copy(self._module)
+
+        def logits_of(batch: Batch) -> Tensor:
+            batch = batch.padded(self.recipe.architecture.features)
+            with suppress(InputError):  # a measurement must not end a run whose own batches the module takes
+                return own_module.logits(copy, batch.x, batch.y, batch.query)
+            return torch.full_like(batch.target, torch.nan)
+
+        return logits_of
 
     def state(self) -> State:
         """Of the module's memory, only what training has changed belongs to the run. The rest are its settings."""

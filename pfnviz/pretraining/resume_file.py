@@ -1,7 +1,8 @@
 """Reading and writing the file from which an interrupted run goes on.
 
 It holds the fields of Recipe and Progress by name, and the optimizers' states in order. Files that users already have
-stop resuming if any of these change. They may lack "losses", "own", "start", "memory" and "behaviour".
+stop resuming if any of these change. They may lack "losses", "measurements", "own", "start", "memory" and
+"behaviour".
 """
 
 import pickle

@@ -21,6 +21,7 @@ from pfnviz.networks import checkpoint
 from pfnviz.networks.growth import grow
 from pfnviz.networks.transformer import Transformer
 from pfnviz.pretraining import divergence, resume_file
+from pfnviz.pretraining.held_out import HeldOut, Measurement
 from pfnviz.pretraining.muon import Muon
 from pfnviz.pretraining.objective import Batch, draw_batch, draw_neighbourhoods, log_loss
 from pfnviz.pretraining.recipe import Recipe
@@ -63,6 +64,8 @@ class Training:
         whole_number(f"For the prior {recipe.prior}, features", features, self.prior.fixed_d or 1, self.prior.max_d)
         self.progress = Progress()
         self.losses: list[float] = []  # of the latest steps; a resume file of the first release holds none
+        self.held_out = HeldOut(recipe, self.prior)
+        self.measurements: list[Measurement] = []  # on those draws, as far as they were taken
         self.start = checkpoint.load(Path(recipe.start)) if recipe.start else None
         self.network = self._new_network().to(device)
         self.parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
@@ -124,6 +127,15 @@ class Training:
     def _loss(self, batch: Batch, step: int, index: int) -> Tensor:
         return log_loss(self.network, batch)
 
+    def measure(self) -> Measurement:
+        """Measure the network on the held-out draws, and note the result. That has no effect on the training."""
+        self.measurements.append(self.held_out.measure(self.progress.step, self._predicting()))
+        return self.measurements[-1]
+
+    def _predicting(self) -> Callable[[Batch], Tensor]:
+        """A function that gives the logits [B, m] of the network as it is now."""
+        return lambda batch: self.network(batch.x, batch.y, batch.query)
+
     def state(self) -> State:
         """A copy of all that a step changes."""
         return {
@@ -131,12 +143,14 @@ class Training:
             "network": _copied(self.network.state_dict()),
             "optimizers": [_copied(optimizer.state_dict()) for optimizer in self.optimizers],
             "losses": list(self.losses),
+            "measurements": list(self.measurements),
         }
 
     def go_to(self, state: State) -> None:
         """Put the run where it was when `state` was taken."""
         self.progress = Progress(**state["progress"])
         self.losses = list(state.get("losses", []))
+        self.measurements = list(state.get("measurements", []))
         self.network.load_state_dict(state["network"])
         for optimizer, saved in zip(self.optimizers, state["optimizers"], strict=True):
             optimizer.load_state_dict(saved)
