@@ -13,6 +13,7 @@ from torch.nn import functional
 from pfnviz.errors import InputError
 from pfnviz.networks.linear import Linear
 from pfnviz.networks.settings import CLIP, Architecture
+from pfnviz.networks.tiles import weighted_means
 
 _LEAST_SPREAD = 1e-6
 _INITIAL_SIMILARITY = 1.5  # the factor on the first weights of queries and keys
@@ -95,7 +96,7 @@ class Attention(nn.Module):
     def forward(self, tokens: Tensor, context: KeysAndValues, sharpness: float = 1.0) -> Tensor:
         query = self._split_heads(self.query(tokens))
         scale = sharpness / query.shape[-1] ** 0.5
-        return self.join(functional.scaled_dot_product_attention(query, context.key, context.value, scale=scale))
+        return self.join(weighted_means(query, context.key, context.value, scale))
 
 
 class Block(nn.Module):
@@ -235,4 +236,4 @@ class Transformer(nn.Module):
 
     def _query_tokens(self, x: Tensor, query: Tensor) -> Tensor:
         rows = self.rows(x, query)[:, x.shape[1] :]
-        return self.embedding(rows, sign=torch.zeros_like(rows[..., :1]))
+        return self.embedding(rows, torch.zeros_like(rows[..., :1]))

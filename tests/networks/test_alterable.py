@@ -14,7 +14,9 @@ from pfnviz.engine.keys import key
 from pfnviz.networks import alterable
 from pfnviz.networks.alterable import Transformer
 from pfnviz.predictors.pfn import Pfn
+from pfnviz.pretraining import loop
 from tests.predictors.examples import CONTEXT, POINTS
+from tests.pretraining.tiny import TINY
 
 SHAPE = {"features": 2, "width": 8, "layers": 2, "hidden": 8}
 RUN = {"steps": 3, "max_size": 16, "batch_rows": 64, "seed": 5, "progress": False}
@@ -69,6 +71,22 @@ def test_plain_it_trains_to_the_weights_of_our_own_network_and_its_checkpoint_op
     trained = pfnviz.pretrain(network=Transformer(**SHAPE), output=tmp_path / "a", **RUN)
     trained.save_checkpoint(tmp_path / "b")
     assert Pfn(str(tmp_path / "a")).weights == Pfn(str(tmp_path / "b")).weights == own.predictor.weights
+
+
+def test_an_interrupted_run_resumes_with_the_same_function_only(tmp_path, monkeypatch):
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    def train(scores, output=tmp_path / "a", **options):
+        return loop.pretrain(TINY, output, workers=1, module=Transformer(**SHAPE, scores=scores), **options)
+
+    monkeypatch.setattr(loop, "_SAVE_EVERY", 3)
+    with pytest.raises(KeyboardInterrupt):
+        train(penalty, report=interrupt)
+    with pytest.raises(pfnviz.InputError, match="another prior or network"):
+        train(partial(penalty, strength=2))
+    resumed = train(penalty).network.state_dict()
+    torch.testing.assert_close(resumed, train(penalty, None).network.state_dict(), rtol=0, atol=0)
 
 
 def test_loaded_weights_are_not_drawn_again():

@@ -40,7 +40,7 @@ def test_the_chosen_device_reaches_the_network_and_its_inputs(method, monkeypatc
         pytest.raises(NotImplementedError, match="Cannot copy out of meta"),  # at the last step, back to the CPU
     ):
         getattr(Pfn(), method)(CONTEXT, POINTS[None])
-    assert [tensor.device.type for tensor in inputs] == ["meta", "meta"]
+    assert {tensor.device.type for tensor in inputs} == {"meta"}
 
 
 def test_the_chosen_device_reaches_tabpfn(tabpfn_weights, monkeypatch):

@@ -42,14 +42,14 @@ def test_the_classifier_answers_as_the_network_does():
 )
 def test_every_row_that_the_network_sees_is_a_row_of_the_table(model, monkeypatch):
     seen = []
-    forward = Transformer.forward
+    rows = Transformer.rows
 
     def recording(self, x, *others):
         seen.extend(x.flatten().tolist())
-        return forward(self, x, *others)
+        return rows(self, x, *others)
 
     model.fit(X, Y)
-    monkeypatch.setattr(Transformer, "forward", recording)
+    monkeypatch.setattr(Transformer, "rows", recording)
     model.predict_proba(X[:2])
     assert seen
     assert set(np.float32(seen)) <= set(np.float32(X[:, 0]))
