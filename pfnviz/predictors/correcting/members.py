@@ -15,10 +15,13 @@ from pfnviz.predictors.correcting.basis import Basis, smooth_step
 from pfnviz.predictors.correcting.regression import Regression, Sample, regress
 
 _LEAST_PROBABILITY = 1e-4  # so that a predictor that is wrongly certain can be corrected
-_LOGIT_SCALE = 4  # the logit is divided by this, to be about as large as a standardized feature
+_SHARES_OF_OFFSET = np.array([1, 0.25, 0])  # with which a regression may start
+_SLOPE_SCALE = 2  # the logit is divided by this in its line, and by the next in its steps
+_STEP_SCALE = 4
 _LOGIT_CUTS = np.linspace(-1, 1, 7)
 _OWN_GROUP_SIZES = (2, len(_LOGIT_CUTS), 1)
 _OWN_COLUMNS = sum(_OWN_GROUP_SIZES)
+_SLOPE_COLUMN = 1
 _TREES_COLUMN = _OWN_COLUMNS - 1
 _BLOCK_ROWS = 2048
 
@@ -66,10 +69,14 @@ class Design:
         # A row's trees have seen the other folds, and the basis is fitted to all folds. The basis less the trees would
         # thus give away the row's own label, so the trees must not get a negative weight.
         never_negative = np.arange(len(self._groups)) == _TREES_COLUMN
+        # Where the predictor is wrongly certain, the likelihood has no curvature, and Newton's method would go astray.
+        starts = np.zeros((len(_SHARES_OF_OFFSET), len(self._groups)))
+        starts[:, _SLOPE_COLUMN] = (_SHARES_OF_OFFSET - 1) * _SLOPE_SCALE
         fitted = []
         for offset, of_trees, targets in zip(as_logits(answer).T, tree_logits.T, of_targets(shares).T, strict=True):
             self._features[unread, :_OWN_COLUMNS] = _own_features(offset, of_trees)
-            fitted.append(regress(Sample(self._features, unread, offset, targets), self._groups, never_negative))
+            sample = Sample(self._features, unread, offset, targets)
+            fitted.append(regress(sample, self._groups, never_negative, starts))
         return tuple(fitted)
 
 
@@ -96,6 +103,6 @@ def as_probabilities(means: Floats, variances: Floats) -> Floats:
 
 def _own_features(offset: Floats, tree_logit: Floats) -> Floats:
     """Three groups, as [m, columns]: a line in the predictor's logit, steps in it, and the way to the trees' logit."""
-    scaled = offset[:, None] / _LOGIT_SCALE
+    scaled = offset[:, None] / _STEP_SCALE
     steps = smooth_step(scaled, _LOGIT_CUTS) / np.sqrt(len(_LOGIT_CUTS))
-    return np.column_stack([np.ones(len(offset)), offset / 2, steps, tree_logit - offset])
+    return np.column_stack([np.ones(len(offset)), offset / _SLOPE_SCALE, steps, tree_logit - offset])

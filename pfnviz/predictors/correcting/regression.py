@@ -75,13 +75,14 @@ class Sample:
         return gradient, curvature
 
 
-def regress(sample: Sample, groups: Integers, never_negative: Booleans) -> Regression:
+def regress(sample: Sample, groups: Integers, never_negative: Booleans, starts: Floats) -> Regression:
     """Fit by rounds of Newton's method. `groups` [all columns] numbers each feature's group, from 0.
 
     Group 0 always stays. A feature that is marked as `never_negative` is dropped once its coefficient is negative.
+    The first round begins at the likeliest of the `starts` [any number, all columns].
     """
     columns = np.arange(len(groups))
-    coefficients = np.zeros(len(groups))
+    coefficients = max(starts, key=lambda start: sample.log_likelihood(sample.logits(columns, start)))
     variances = np.full(groups.max() + 1, _FIRST_VARIANCE)
     for rounds in range(1, _MOST_ROUNDS + 1):
         group_of = groups[columns]
