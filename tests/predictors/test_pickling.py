@@ -198,6 +198,7 @@ latest base share
 symmetrized base orders
 localized k prefactor base
 focused base
+corrected base
 bagged base share bags
 boosted base size rounds pool step
 averaged base shares held_out
@@ -216,6 +217,11 @@ focus base data order patches weight
 patches balls data rows keeps_features
 balls directions centres radii
 directions mean vectors strengths
+correction base data plain_rows weight members basis boosters
+member context unread regressions
+regression columns coefficients covariance_root gain
+basis mean spread cuts step_means directions bumps_in_features bumps_in_directions
+bumps landmarks width whitening
 """
 
 
