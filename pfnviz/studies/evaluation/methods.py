@@ -1,4 +1,4 @@
-"""Six methods that an evaluation compares, and the task that fits them on a fold. `focused_method` has a seventh.
+"""Six methods that an evaluation compares, and the task that fits them on a fold. `added_method` adds two more.
 
 plain                 The network on the first `MAX_CONTEXT` training rows.
 localized             The network on each test row's k nearest training rows (Section 6.4), or plain if that is better.
