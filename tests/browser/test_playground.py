@@ -1,4 +1,6 @@
-"""The playground's gestures, in Chromium."""
+"""The gestures of the two served boards, in Chromium."""
+
+import re
 
 import numpy as np
 import pandas as pd
@@ -64,7 +66,7 @@ def test_the_mouse_and_the_keyboard_edit_the_points_and_leave_no_litter(page, ur
 
     board.press("Flip the far labels")
     table = assert_agrees_with_the_library(board)
-    expect(page.get_by_text(f"by {abs(table.p1 - table.p1_before)[0]:.2f} for the bundled network")).to_be_visible()
+    expect(page.get_by_text(f"by {abs(table.p1 - table.p1_before)[0]:.2f} for the network")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Points as CSV").click()
     downloaded = pd.read_csv(download.value.path())
@@ -99,7 +101,7 @@ def test_a_finger_fills_the_board_on_a_phone_behind_nginx_and_the_link_opens_aga
         page.touchscreen.tap(*board.pixel((-2, 1)))
         np.testing.assert_allclose(board.points()[-1], (-2, 1, 1), atol=CLOSE)
         np.testing.assert_allclose(np.array(board.parameters()["query"].split(","), float), 1, atol=CLOSE)
-        board.swipe((-2.4, 2.4), (-1, 2.4), (1, 2.4))
+        board.swipe((-2.4, 2.4), (-1, 2.4), (1, 2.4), holds_first=True)
         points = board.points()
         assert len(points) == MOST_POINTS
         expect(page.get_by_text("The board is full")).to_be_attached()
@@ -108,6 +110,49 @@ def test_a_finger_fills_the_board_on_a_phone_behind_nginx_and_the_link_opens_aga
         page.reload()
         assert board.points() == points
         expect(page.get_by_role("application", name="Board with 1000 points")).to_be_visible()
+
+
+def test_a_late_reply_does_not_put_back_the_map_from_before_the_drag(page, url):
+    """A message that is not answered in time is sent again, and the server then draws the board once more."""
+    is_late = False
+    held_back = []
+
+    def delay(socket):
+        server = socket.connect_to_server()
+        server.on_message(lambda reply: held_back.append((socket, reply)) if is_late else socket.send(reply))
+
+    page.route_web_socket(re.compile("_stcore/stream"), delay)
+    board = Board(page, f"{url}/{SMALL}")
+    at_rest = board.map_picture()
+    is_late = True
+    board.hold((1, 1), (1, -1), steps=1)
+    page.wait_for_timeout(2500)
+    is_late = False
+    for socket, reply in held_back:
+        socket.send(reply)
+    board.wait_for_another_map(at_rest)
+    page.wait_for_timeout(500)
+    assert board.map_picture() != at_rest
+
+
+def test_the_look_inside_takes_the_points_opens_a_layer_and_follows_a_drag(page, url):
+    Board(page, f"{url}/{SMALL}")
+    page.get_by_role("link", name="Next: Inside the network").click()
+    expect(page.get_by_role("listbox").get_by_role("option")).to_contain_text(["−1.00−1.00", "1.001.00", "−1.001.00"])
+    board = Board(page, page.url)
+    page.get_by_role("button", name="Layer 3").click()
+    heads = pfnviz.run("inside", points=START, query=(2, -2)).tables["heads"].query("layer == 3 and head == 1")
+    expect(page.locator(".share")).to_have_text([f"{share:.1%}" for share in sorted(heads.weight, reverse=True)])
+
+    board.settle()
+    page.locator(".square").scroll_into_view_if_needed()
+    picture = board.map_picture()
+    board.hold((1, 1), (1, -1))
+    board.wait_for_another_map(picture)
+    page.mouse.up()
+    guesses = pfnviz.run("inside", points=board.points(), query=(2, -2)).table.p1
+    expect(page.locator(".guess")).to_have_text([f"{guess:.2f}" for guess in guesses])
+    expect(page.get_by_text(f"to {guesses.iloc[-1]:.2f} after the last")).to_be_visible()
 
 
 def test_a_board_that_began_empty_holds_still_and_takes_a_sample(page, url):

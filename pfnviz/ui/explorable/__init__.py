@@ -4,7 +4,9 @@
 
     figure.js   draws every Plotly figure, with handles.js, targets.js, player.js, layout.js, narrow.js and svg.js.
                 `lessons/drawing.py` makes its data, and `ui/dragging.py` hears its gestures.
-    board.js    is the playground's board, with the board_*.js. `pfnviz.ui.playground` is its Python side.
+    board.js    is the playground's board, with the board_*.js. `lessons/boards/` makes its data.
+    inside.js   is the look inside the network, with the inside_*.js. It is painted on in the same way.
+                In the static site, the local_*.js stand in for the server behind these two.
     curtain.js  keeps results back until a guess or a reveal. guesses.js lists the guesses at the route's end.
     primer.js   is the home page's picture. These last three import nothing and send no gestures.
 

@@ -74,8 +74,8 @@ class Inside extends Paintable {
     this.square.showMap(this.maps?.at(data.layer ? data.layer - 1 : -1));
     this.square.notice.textContent = this.whyNoPass(data);
     this.mapName.textContent = data.layer
-      ? `Guess after layer ${data.layer}, and attention of head ${data.head}`
-      : "The network's probability of class 1";
+      ? `Layer ${data.layer}'s guess, head ${data.head}'s attention`
+      : "Colour: the probability of class 1";
     for (const part of [this.samples, this.experiments, this.flow, this.guide]) part.update(data);
   }
 

@@ -17,20 +17,19 @@ export class Flow {
     this.rows = []; // that have a lane
     this.table = element("div", { class: "lanes", role: "listbox", tabindex: 0, "aria-label": "Rows of the table" });
     this.tokens = element("canvas", { class: "lanes" });
-    this.layersHeading = heading(3, "");
     this.layers = element("div", { class: "columns" });
     this.columns = [];
     this.probability = element("output");
     this.before = element("p", { class: "before" });
     this.gauge = element("p", { class: "gauge", "aria-hidden": "true" }, "0", element("i"), "1");
-    this.tableSize = element("p", { class: "sub" });
+    const names = element("p", { class: "sub" }, ...["x₁", "x₂", "class"].map((name) => element("span", {}, name)));
     this.tokenSize = element("p", { class: "sub" });
     const early = element("p", { class: "early" }, element("b", {}, "Running guess"), "the last read-out, applied early");
     const result = [this.before, element("p", {}, "of class 1 at the query"), this.gauge, this.probability];
     this.stages = {
-      table: element("section", { class: "stage table" }, heading(1, "Table"), this.tableSize, this.table),
+      table: element("section", { class: "stage table" }, heading(1, "Table"), names, this.table),
       tokens: element("section", { class: "stage tokens" }, heading(2, "Tokens"), this.tokenSize, this.tokens),
-      layers: element("section", { class: "stage layers" }, this.layersHeading, this.layers),
+      layers: element("section", { class: "stage layers" }, heading(3, "Layers of attention"), this.layers),
       result: element("section", { class: "stage result" }, heading(4, "Probability"), element("div", {}, ...result)),
     };
     this.element = element("div", { class: "flow" }, ...Object.values(this.stages), early);
@@ -81,9 +80,7 @@ export class Flow {
     const { network, pass } = data;
     const { maps, colours } = this.inside;
     while (this.columns.length < network.layers) this.addLayer(this.columns.length + 1);
-    this.layersHeading.lastChild.textContent = `${network.layers} layers of attention`;
-    this.tableSize.replaceChildren(...["x₁", "x₂", "class"].map((name) => element("span", {}, name)));
-    this.tokenSize.textContent = `${network.width} numbers each`;
+    this.tokenSize.textContent = `${network.width} numbers`;
     this.columns.forEach((column, index) => {
       const guess = pass?.guesses[index].toFixed(2) ?? "";
       column.guess.textContent = guess;
@@ -166,7 +163,7 @@ export class Flow {
     const { colours } = pen;
     const { pointed, guide } = this.inside;
     const lanes = [...this.rows.keys()];
-    const among = { rows: 0.3, query: 0.015 }[guide.topic] ?? 0.05;
+    const among = { rows: 0.3, query: 0.015 }[guide.topic] ?? 0.08;
     for (const from of lanes) for (const to of lanes) line(pen, from, to, colours.ink, 0.6, among);
     if (guide.topic === "rows") return;
 

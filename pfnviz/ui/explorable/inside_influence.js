@@ -63,7 +63,7 @@ class Picture {
     const side = this.canvas.clientWidth;
     const pixel = ([x1, x2]) => [(side * (1 + x1 / data.reach)) / 2, (side * (1 - x2 / data.reach)) / 2];
     const largest = Math.max(SMALLEST_SIZE, ...sizes);
-    const widest = side / Math.max(22, 1.8 * Math.sqrt(data.points.length));
+    const widest = side / Math.max(26, 2.2 * Math.sqrt(data.points.length));
     this.pixels = data.points.map(pixel);
     this.drawRows(context, data, (row) => Math.max(0.9, widest * Math.sqrt((sizes[row] ?? 0) / largest)));
 

@@ -42,17 +42,32 @@ def test_flipping_the_far_half_moves_only_those_who_look_that_far():
     result = run(predictors=windows, points=LINE, query=0, experiment="far")
     assert result.points.y.tolist() == [1, 1, 0, 1, 1, 0]
     np.testing.assert_allclose(result.table[["p1_before", "p1"]], [[2 / 5, 4 / 5], [2 / 3, 2 / 3]])
-    assert "by 0.40 for wide, and not at all for narrow" in result.answer
+    assert "by 0.40 for “wide”, and not at all for “narrow”" in result.answer
     assert result.numbers.to_numpy().tolist() == [["wide", "0.800", "0.400"], ["narrow", "0.667", "0.667"]]
 
 
 def test_rows_given_twice_sharpen_a_posterior_and_leave_the_network_alone():
-    predictors = {"Beta(1, 1)": "window(bandwidth=0.5, pseudo_count=1)", "the network": "pfn"}
+    predictors = {"Beta(1, 1)": "window(bandwidth=0.5, pseudo_count=1)", "ours": "pfn"}
     result = run(predictors=predictors, points=LINE, query=0, experiment="twice")
     np.testing.assert_allclose(result.table[["p1_before", "p1"]].iloc[0], [3 / 5, 5 / 8])
-    assert "not at all for the network" in result.answer
+    assert "not at all for “ours”" in result.answer
     assert "attention takes weighted means" in result.answer
     assert "attention" not in run(predictors="knn", experiment="twice").answer
+
+
+@pytest.mark.parametrize("experiment", ["none", "twice"])
+def test_a_label_moves_a_vote_by_its_share_and_only_if_it_is_counted(experiment):
+    result = run(predictors="window(bandwidth=0.5)", points=LINE, query=0, experiment=experiment)
+    np.testing.assert_allclose(result.effects.effect, [-1 / 3, -1 / 3, 1 / 3, 0, 0, 0])
+
+
+def test_on_a_full_board_the_network_flips_only_the_nearest_labels_and_a_vote_all():
+    study = Playground(n=1000)
+    network, vote = (study.flips(name).task for name in ("pfn", "knn"))
+    distances = study.rows.distances(study.query_point[0])
+    assert 8 <= len(network.flipped) < 100
+    assert distances[network.flipped].max() <= np.delete(distances, network.flipped).min()
+    assert len(vote.flipped) == 1000
 
 
 def test_a_fresh_sample_is_compared_with_the_one_before():
@@ -86,8 +101,9 @@ def test_the_far_share_of_attention_is_the_sum_of_the_far_rows_weights():
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"predictors": "localized(pfn, k=3)", "points": LINE}, "gets none of the attention"),
-        ({"predictors": "attention", "points": LINE}, "gets about half of the attention"),  # at 0, its scores are equal
+        ({"predictors": "localized(pfn, k=3)", "points": LINE}, "would not change it"),
+        ({"predictors": ["knn(k=3)", "window(3)"], "points": [*LINE, (0, 2, 0)]}, "only for a window of radius 3"),
+        ({"predictors": ["pfn", "window(3)"], "points": LINE}, "would change it for both"),
         ({"points": []}, CANNOT_TELL),
         ({"points": [(1, 0, 0), (-1, 0, 1)], "experiment": "far"}, CANNOT_TELL),  # neither point is farther
         ({"points": [(1, 0, 0)], "experiment": "fresh", "draw": 1}, CANNOT_TELL),
