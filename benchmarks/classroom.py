@@ -22,13 +22,11 @@ import psutil
 
 from benchmarks import hostile
 from benchmarks.side_by_side import wait_until_warm
-from benchmarks.visitor import Visitor
+from benchmarks.visitor import Visitor, browser
 from pfnviz.lessons.tour import TOUR
 from pfnviz.studies.playground.playground import Playground
-from pfnviz.ui import warm_up
 from tests.browser.harness import serving
 
-HOST = "127.0.0.1"
 STORED_PAGES = [entry.address for entry in TOUR]
 SEEDED_PAGES = [page for page in STORED_PAGES if page not in ("home", "truth-and-model")]  # these two have no seed
 READING_SECONDS = (6, 14)  # the range of a stay on a page
@@ -107,7 +105,7 @@ LOADS: dict[str, list[Role]] = {
 async def attend(port: int, seed: int, role: Role, lesson: Lesson) -> None:
     rng = np.random.default_rng(seed)
     await asyncio.sleep(rng.uniform(0, READING_SECONDS[1]))
-    async with warm_up.browser(HOST, port) as connection:
+    async with browser(port) as connection:
         visitor = Visitor(connection)
         while not lesson.is_over:
             await role(visitor, rng, lesson)
@@ -150,7 +148,7 @@ def slowest(waits: list[tuple[str, float]]) -> str:
 async def read_beside(port: int, server: psutil.Process, others: list[hostile.Attack], seconds: float) -> np.ndarray:
     """Print the readers' waits and the peak of the memory. Return the median and the 95th percentile of the waits."""
     lesson = Lesson(end=time.monotonic() + seconds)
-    attacks = [asyncio.create_task(hostile.visit(HOST, port, attack)) for attack in others]
+    attacks = [asyncio.create_task(hostile.visit(port, attack)) for attack in others]
     visits = asyncio.gather(*(attend(port, seed, read_stored_page, lesson) for seed in range(READERS)))
     peak = 0.0
     while not visits.done():

@@ -17,11 +17,10 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from benchmarks.visitor import Visitor
+from benchmarks.visitor import Visitor, browser
 from pfnviz.engine.keys import key
 from pfnviz.engine.store import Store
 from pfnviz.studies.error.bias_variance import BiasVariance
-from pfnviz.ui import warm_up
 
 NESTED = "symmetrized(symmetrized(constant,orders=10000),orders=1000)"
 SIZES = (1, 2, 3, 5, 8, 10, 20, 30, 50, 100, 200, 250)
@@ -60,11 +59,11 @@ async def largest_figure_1(visitor: Visitor, turn: int) -> None:
 ATTACKS: list[Attack] = [nested_playground_link, huge_upload, largest_figure_1]
 
 
-async def visit(host: str, port: int, attack: Attack) -> None:
+async def visit(port: int, attack: Attack) -> None:
     """Repeat the attack until this is cancelled, and then print what the visitor got."""
     outcomes: Counter[str] = Counter()
     try:
-        async with warm_up.browser(host, port) as connection:
+        async with browser(port) as connection:
             visitor = Visitor(connection)
             for turn in count():
                 await attack(visitor, turn)

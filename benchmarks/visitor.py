@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import json
+import socket
 import time
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -12,11 +13,19 @@ from uuid import uuid4
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
 
 from pfnviz.lessons.tour import HOME
 
 _PATIENCE_SECONDS = 45  # a gesture that has no answer by then ends the benchmark with an error
+
+
+def browser(port: int) -> connect:
+    """Return a connection to the server on this machine's `port`, as a browser would open it."""
+    link = socket.create_connection(("127.0.0.1", port))
+    url = f"ws://localhost:{port}/_stcore/stream"
+    return connect(url, sock=link, subprotocols=[Subprotocol("streamlit")], max_size=None, ping_interval=None)
 
 
 @dataclass

@@ -18,15 +18,16 @@ _HEIGHT = 40  # in pixels, of its one line when it is lifted
 def drawn_over(first_outcome: Content, rest: Content, address: Address) -> Content:
     """Return a page's first outcome and all that follows it, behind a curtain if the address asks for one."""
     lesson = lesson_of(address.page)
-    has_results = OutcomeOf(0) in first_outcome or address.page == SUMMARY.address
+    everything = [*first_outcome, *rest]
+    has_results = address.page == SUMMARY.address or any(isinstance(part, OutcomeOf) for part in everything)
     asks = address.is_on_route and lesson.guess is not None
     if not (has_results and (asks or address.is_presented)):
-        return [*first_outcome, *rest]
+        return everything
     data = {"guess": guess_data(address.page) if asks else None, "isPresented": address.is_presented}
     curtain = View("curtain", data, _HEIGHT)
     if lesson.board:  # which stays in view
         return [curtain, Box(first_outcome, name="curtained-answer"), Box(rest, name="curtained")]
-    return [curtain, Box([*first_outcome, *rest], name="curtained")]
+    return [curtain, Box(everything, name="curtained")]
 
 
 def guess_data(page: str) -> dict[str, Any]:

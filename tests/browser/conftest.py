@@ -7,13 +7,13 @@ import pytest
 from tests.browser.harness import chromium, serving
 from tests.pages.harness import ROOT
 
-# The dashboard without its first visits to every page, so that it is idle unless a test makes it busy.
+# The dashboard without preparing every page, so that it is idle unless a test makes it busy.
 SERVER = """
 from tests.browser import sealed
 sealed.seal()
 from pfnviz import cli
 from pfnviz.ui import warm_up
-warm_up.ENTRIES = {}
+warm_up.ENTRIES = warm_up.SHORT_ROUTE = {}
 cli.main()
 """
 ADDED_HOST = "stats.example.org"  # only ever the text of a header

@@ -101,7 +101,7 @@ def chromium():
 
 def wait_for_figures(page):
     """Until the page has run to its end and drawn finished figures. One that is folded away may wait to be seen."""
-    expect(page.locator(".js-plotly-plot .cartesianlayer, .explorable-board .map").first).to_be_attached()
+    expect(page.locator(".js-plotly-plot .cartesianlayer, .paintable .map").first).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_role("progressbar")).to_have_count(0)
     expect(page.locator(".explorable-figure:not(:has(.cartesianlayer), details:not([open]) *)")).to_have_count(0)
@@ -111,6 +111,20 @@ def wait_for_figures(page):
 def open_page(page, address):
     page.goto(address)
     wait_for_figures(page)
+
+
+def move_to(page, address):
+    """Go to an address as Forward would, which is much quicker than loading Streamlit again."""
+    page.evaluate(
+        """address => new Promise(resolve => {
+            const app = document.querySelector("[data-testid=stApp]");
+            new MutationObserver(() => app.dataset.testScriptState === "notRunning" && resolve())
+                .observe(app, {attributeFilter: ["data-test-script-state"]});
+            history.pushState({}, "", address);
+            dispatchEvent(new PopStateEvent("popstate"));
+        })""",
+        address,
+    )
 
 
 def settings(page):

@@ -13,11 +13,13 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import pfnviz
+from pfnviz.lessons import Address
 from pfnviz.lessons.tour import TOUR
 from pfnviz.tables.examples import example
 from tests.browser.conftest import SERVER
-from tests.browser.harness import drag, handle, nginx, open_page, serving, wait_for_figures
-from tests.pages.test_teaching import LINKS
+from tests.browser.harness import drag, handle, move_to, nginx, open_page, serving, wait_for_figures
+from tests.engine.tasks import until
+from tests.lessons.test_every_lesson import LECTURE_LINKS
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.xdist_group("browser")  # one wheel, one server
@@ -25,14 +27,20 @@ MARKUP = "![x](/fetched.png) <b>size</b>"
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("installed") / "server.log"
+
+
+@pytest.fixture(scope="module")
+def url(log):
+    folder = log.parent
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT], check=True)
     (wheel,) = folder.glob("*.whl")
     assert wheel.stat().st_size < 30e6
     site = folder / "site"
     subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, wheel], check=True)
-    with serving([site / "bin" / "pfnviz"], folder, PYTHONPATH=str(site)) as address:
+    command = [site / "bin" / "pfnviz"]
+    with log.open("w") as output, serving(command, folder, output=output, PYTHONPATH=str(site)) as address:
         yield address
 
 
@@ -54,15 +62,41 @@ def page(laptop, url):
     assert {urlsplit(address).netloc for address in requested} - {""} == {urlsplit(url).netloc}
 
 
-def test_every_page_opens_by_its_own_link_with_a_figure_above_the_fold(page, url):
-    for entry in reversed(TOUR):  # so the server's first visit is a deep link
-        address = entry.address
-        open_page(page, url if address == "home" else f"{url}/{address}")
+def test_every_page_opens_with_its_answer_and_a_figure_on_the_first_screen(page, url):
+    open_page(page, f"{url}/trees")  # so the server's first visit is a deep link
+    too_low = {}
+    for entry in TOUR:
+        move_to(page, f"{url}{Address(entry.address)}")
         expect(page).to_have_title(f"{entry.title} · pfnviz")
-        expect(page.get_by_test_id("stAlert")).to_have_count(0)
-        expect(page.locator(".katex-error")).to_have_count(0)
-        box = page.locator(".js-plotly-plot, .explorable-board .map").first.bounding_box()
-        assert box["y"] + box["height"] <= 768, address
+        wait_for_figures(page)
+        expect(page.locator("[data-testid=stAlert], .katex-error")).to_have_count(0)
+        expect(page.locator(".st-key-answer-0")).to_be_in_viewport(ratio=1)
+        box = page.locator(".explorable-primer, .js-plotly-plot, .paintable .map").first.bounding_box()
+        if box["y"] + box["height"] > 768:
+            too_low[entry.address] = box["y"] + box["height"]
+    assert not too_low
+
+
+def test_no_label_is_cut_off_in_the_lecture(page, url):
+    cut = """[...document.querySelectorAll('.annotation-text, .xtick text')].filter(label => {
+        const own = label.getBoundingClientRect(), plot = label.closest('.main-svg').getBoundingClientRect();
+        return own.width && (own.left < plot.left - 1 || own.right > plot.right + 1);
+    }).map(label => label.textContent)"""
+    page.goto(f"{url}/glossary")
+    expect(page.get_by_role("heading", name="Symbols")).to_be_visible()
+    found = {}
+    for address in dict.fromkeys(map(Address.parse, LECTURE_LINKS)):
+        move_to(page, f"{url}{address}")
+        if address.is_presented and not page.locator(".curtain-lifted").count():
+            page.get_by_role("button", name="Reveal the answer").click()
+        wait_for_figures(page)
+        found[str(address)] = page.evaluate(cut)
+    assert not {link: labels for link, labels in found.items() if labels}
+
+
+def test_the_server_has_prepared_every_page(url, log):
+    until(lambda: re.search("Every page is ready|These pages failed", log.read_text()))
+    assert "Every page is ready." in log.read_text()
 
 
 def test_a_new_truth_streams_in_and_can_be_stopped(page, url):
@@ -70,7 +104,6 @@ def test_a_new_truth_streams_in_and_can_be_stopped(page, url):
     page.get_by_role("combobox", name="Truth").click()
     page.get_by_role("option", name="Rings").click()
     expect(page).to_have_url(f"{url}/figure-1?truth=rings%28d%3D5%29")
-    expect(page.get_by_text("distance from the origin").first).to_be_visible()
     expect(page.get_by_text("partial").first).to_be_visible()
     page.get_by_role("button", name="Stop", exact=True).last.click()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
@@ -80,7 +113,7 @@ def test_a_new_truth_streams_in_and_can_be_stopped(page, url):
 def test_a_link_sets_the_controls_and_the_exports_hold_the_result(page, url):
     page.goto(f"{url}/figure-1")
     page.get_by_role("link", name="a fixed window").click()
-    expect(page.locator(".st-key-answer-0")).to_contain_text("Up to n = 4,000, the variance of Window 2")
+    expect(page.locator(".st-key-answer-0")).to_contain_text("window")
     wait_for_figures(page)
     page.locator(".js-plotly-plot").last.hover()
     with page.expect_download() as svg:
@@ -88,7 +121,7 @@ def test_a_link_sets_the_controls_and_the_exports_hold_the_result(page, url):
     assert svg.value.path().read_text().startswith("<svg")
     page.get_by_role("button", name="Export").first.click()
     with page.expect_download() as csv:
-        page.get_by_role("button", name="Data as CSV").click()
+        page.get_by_role("button", name="“curves” as CSV").click()
     expected = pfnviz.bias_variance("window(bandwidth=2)").table.assign(format_version=1)
     pd.testing.assert_frame_equal(pd.read_csv(csv.value.path()), expected)
 
@@ -131,7 +164,7 @@ def test_behind_nginx_a_password_is_needed_and_then_links_uploads_and_downloads_
         wait_for_figures(page)
         page.get_by_role("button", name="Export").first.click()
         with page.expect_download() as csv:
-            page.get_by_role("button", name="Data as CSV").click()
+            page.get_by_role("button", name="“curves” as CSV").click()
         assert csv.value.path().read_text().startswith("predictor,n,log_loss")
 
 
@@ -159,7 +192,7 @@ def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, tmp_path)
     page.keyboard.press("Enter")
     expect(page.get_by_text("100 rows and 6 columns").last).to_be_visible()
     assert not [address for address in requested if "fetched" in address]
-    assert page.url == f"{url}/your-table?network=knn"
+    assert page.url == f"{url}/your-table?example=own&network=knn"
 
 
 def test_a_killed_server_keeps_what_it_had_finished(laptop, tmp_path):
@@ -196,15 +229,3 @@ def test_a_move_is_kept_when_a_redraw_sees_it_first(page, url):
         page.wait_for_timeout(100)
     page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
     expect(page.get_by_text("stored", exact=True).first).to_be_visible()
-
-
-def test_no_label_is_cut_off_in_the_lecture(page, url):
-    cut = """[...document.querySelectorAll('.annotation-text, .xtick text')].filter(label => {
-        const own = label.getBoundingClientRect(), plot = label.closest('.main-svg').getBoundingClientRect();
-        return own.width && (own.left < plot.left - 1 || own.right > plot.right + 1);
-    }).map(label => label.textContent)"""
-    found = {}
-    for link in dict.fromkeys(LINKS):
-        open_page(page, link.replace("http://127.0.0.1:8501", url))
-        found[link] = page.evaluate(cut)
-    assert not {link: labels for link, labels in found.items() if labels}

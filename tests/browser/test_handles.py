@@ -16,6 +16,7 @@ from tests.browser.harness import (
     drag_by_touch,
     expect_settings,
     handle,
+    move_to,
     open_page,
     pixels_per_unit,
     place_of,
@@ -122,9 +123,21 @@ def test_an_unfinished_result_is_marked_in_both_of_its_files(page, url):
     assert "Partial result" in svg.value.path().read_text()
     page.get_by_role("button", name="Export").last.click()
     with page.expect_download() as csv:
-        page.get_by_role("button", name="Data as CSV").click()
+        page.get_by_role("button", name="“curves” as CSV").click()
     assert csv.value.suggested_filename.endswith("-partial.csv")
     assert set(pd.read_csv(csv.value.path()).partial) == {True}
+
+
+def test_a_figure_out_of_sight_catches_up_when_it_is_scrolled_to(page, url):
+    page.set_viewport_size({"width": 1366, "height": 400})
+    open_page(page, f"{url}/figure-1")
+    last = page.locator(".js-plotly-plot").last
+    before = last.evaluate("plot => JSON.stringify(plot.data)")
+    move_to(page, f"{url}/figure-1?n=100")
+    last.scroll_into_view_if_needed()
+    page.wait_for_function(
+        "([plot, before]) => JSON.stringify(plot.data) !== before", arg=[last.element_handle(), before]
+    )
 
 
 def test_play_lets_n_grow_while_the_axes_hold_still(page, url):

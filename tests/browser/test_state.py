@@ -10,7 +10,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pfnviz.lessons import labels
 from pfnviz.tables.examples import example
-from tests.browser.harness import expect_settings, open_page, settings, wait_for_figures
+from tests.browser.harness import expect_settings, move_to, open_page, settings, wait_for_figures
 
 pytestmark = pytest.mark.xdist_group("gestures")  # one server
 
@@ -83,7 +83,7 @@ def choose(page, label, option):
 
 
 def set_features(page, d):
-    page.get_by_role("radiogroup", name="Number of features, d").get_by_text(str(d)).click()
+    page.get_by_role("slider", name="Number of features, d").press({1: "Home", 2: "End"}[d])
 
 
 def open_from_menu(page, group, title):
@@ -137,40 +137,64 @@ def test_changing_d_edits_no_weight_and_leaves_no_setting_behind(page, url):
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
     assert entries(page) == before + 1
     page.go_back()
-    expect(page.get_by_role("radio", name="2", exact=True, checked=True)).to_have_count(1)
+    expect(page.get_by_test_id("stSidebar").get_by_role("slider", name="Query x₂")).to_be_visible()
     expect_address(page, "/attention-limit", **in_two_dimensions)
 
 
-def test_a_family_follows_the_visitor_in_one_step_of_the_history(page, url):
+def test_a_late_answer_puts_no_setting_on_the_next_page_and_a_link_takes_one_step_of_the_history(page, url):
     line = Line(page)
     open_page(page, f"{url}/observables?n=2&sizes=4,8&datasets=3")
     with line.busy():  # the new address of this page reaches the browser when it has asked for the next page
         with line.gesture():
-            choose(page, "Family", labels.family("product"))
+            page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
         with line.gesture():
             open_from_menu(page, "Watanabe", "Truth and model")
-    expect_address(page, "/truth-and-model", family="product")
+    expect_address(page, "/truth-and-model")
     wait_for_figures(page)
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
+    choose(page, "Family", labels.family("circle"))
+    expect_address(page, "/truth-and-model", family="circle")
+    wait_for_figures(page)
     before = entries(page)
-    open_from_menu(page, "Watanabe", "Measures of learning")
-    expect_address(page, "/observables", family="product", n="2", sizes="4,8", datasets="3")
+    page.get_by_role("link", name="Next").click()
+    expect_address(page, "/observables", family="circle")
     assert entries(page) == before + 1
     page.go_back()
-    expect_address(page, "/truth-and-model", family="product")
+    expect_address(page, "/truth-and-model", family="circle")
+    expect(page.get_by_role("combobox", name="Family")).to_have_value(labels.family("circle"))
 
 
-def test_settings_that_come_before_their_page_leave_no_entry_in_the_history(page, url):
-    open_page(page, f"{url}/truth-and-model?family=product")
+def test_back_and_forward_retrace_a_try_and_an_edit_and_the_banner_follows(page, url):
+    banner = page.locator(".st-key-look-for")
+    open_page(page, f"{url}/posterior")
+    page.locator(".st-key-try-this").get_by_role("link", name="histogram").click()
+    expect(banner).to_be_in_viewport()
+    page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+    expect(banner).to_have_count(0)
+    after_the_edit = settings(page)
+    assert set(after_the_edit) == {"prior", "n"}
+
+    page.go_back()
+    expect(banner).to_be_visible()
+    page.go_back()
+    expect(banner).to_have_count(0)
+    expect_address(page, "/posterior")
+    page.go_forward()
+    expect(banner).to_be_visible()
+    page.go_forward()
+    expect(banner).to_have_count(0)
+    expect_address(page, "/posterior", **after_the_edit)
+
+
+def test_a_page_that_lowers_its_defaults_does_not_trap_back(page, url):
+    open_page(page, f"{url}/trees")
     before = entries(page)
-
-    page.get_by_role("heading", level=1).click()
-    page.evaluate("history.pushState({}, '', '/truth-and-model?n=2')")  # Streamlit's order, in some runs
-    page.evaluate("history.pushState({}, '', '/observables?n=2')")
+    move_to(page, f"{url}/remedies?predictor=symmetrized(pfn,orders=100)")
+    expect(page.get_by_text("The usual settings would take too long")).to_be_visible()
     assert entries(page) == before + 1
     page.go_back()
-    expect_address(page, "/truth-and-model", family="product")
+    expect(page).to_have_title(re.compile("Trees"))
 
 
 def test_an_upload_and_its_settings_outlast_a_visit_to_another_page(page, url, tmp_path):
@@ -186,7 +210,7 @@ def test_an_upload_and_its_settings_outlast_a_visit_to_another_page(page, url, t
     expect(page.get_by_text("Click a region")).to_be_visible()
     wait_for_figures(page)
     page.go_back()
-    expect(page.get_by_text("This is your table mine.csv")).to_be_visible()
+    expect(page.get_by_text("Your table is mine.csv")).to_be_visible()
     expect(page.get_by_text("101 rows and 5 columns").last).to_be_visible()
     page.get_by_role("button", name="Remove it").click()
-    expect(page.get_by_role("combobox", name="Or an example")).to_be_visible()
+    expect(page.get_by_text("Upload your table in the sidebar")).to_be_visible()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.test_text import AWKWARD
+from tests.lessons.test_text import AWKWARD
 
 pytestmark = pytest.mark.xdist_group("gestures")  # one server
 LINKS = "a[href*='a.example']"
@@ -32,5 +32,5 @@ def test_names_and_labels_of_a_table_are_shown_as_typed(page, url, tmp_path):
     expect(page.get_by_text(f"Its label is “{label}")).to_be_visible()
     expect(page.locator(LINKS)).to_have_count(0)
     page.get_by_text("Take three kinds of wine").click()
-    expect(page.get_by_role("button").filter(has_text=f"Back to {file.name}")).to_be_visible()
+    expect(page.get_by_role("link").filter(has_text=f"Back to your table {file.name}")).to_be_visible()
     expect(page.locator(LINKS)).to_have_count(0)

@@ -6,7 +6,7 @@ import pytest
 from pfnviz.cli import main
 from pfnviz.predictors import plugins
 from pfnviz.ui import admission
-from tests.pages.harness import complaints, figures, settle, stop_jobs, visit
+from tests.pages.harness import complaints, figures, settle, stop_jobs, unfold, visit, widget
 
 
 def test_a_port_in_use_is_named(capsys):
@@ -52,7 +52,8 @@ def test_a_lab_adds_a_predictor_to_the_dashboard(lab, monkeypatch, by_entry_poin
     app = settle(visit("decomposition", predictor="plugin(mine)", datasets=3))
     assert figures(app)
     assert not complaints(app)
-    assert "mine" in app.selectbox(key="decomposition/predictor").options
+    unfold(app, "more-settings")
+    assert "mine" in widget(app, "predictor").options
     for text in ("lab_models:mean", "plugin('lab_models:mean')"):
         assert "was refused" in complaints(visit("audit", predictor=text))[0]
     stop_jobs()

@@ -3,7 +3,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +11,6 @@ import pytest
 from pfnviz.engine import cancel, memory, pool
 from pfnviz.engine.jobs import Jobs
 from pfnviz.engine.keys import key
-from pfnviz.engine.remote import Remote
 from pfnviz.engine.run import Run
 from pfnviz.engine.sizes import stored_bytes, stored_counts, wanted_bytes
 from pfnviz.engine.store import Store, length
@@ -161,22 +159,3 @@ def test_an_impatient_pool_gives_up_on_a_call_that_no_worker_takes():
             workers.ask(int)
         free.set()
         assert first.result()
-
-
-def test_a_remote_object_is_worked_on_by_workers_and_derives_each_thing_once():
-    seen = []
-
-    class Numbers:
-        @cached_property
-        def total(self):
-            seen.append(threading.current_thread().name)
-            return 6
-
-        def share(self, part, *, scale=1):
-            return scale * part / self.total
-
-    remote = Remote(Numbers, size=10**9)
-    assert [remote.share(3), remote.share(3, scale=100), remote.total] == [0.5, 50, 6]
-    assert seen == ["pfnviz-worker"]
-    assert remote.fetch() is None
-    assert Remote(lambda: None, size=0).is_none

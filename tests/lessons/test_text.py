@@ -1,15 +1,12 @@
-"""Visitors' text stays text, and the page for a table keeps nothing from its visitor."""
+"""Visitors' text stays text."""
 
 import html
 import re
 
 import numpy as np
-import pandas as pd
 
 from pfnviz.lessons import text
 from pfnviz.reports.site import markdown
-from tests.pages.harness import complaints, settle, visit
-from tests.tables.files import read
 
 AWKWARD = (
     "https://a.example/x WWW.a.example me@a.example mailto:me@a.example <https://a.example> [x](https://a.example) "
@@ -38,26 +35,3 @@ def test_a_long_text_loses_whole_words_and_a_long_paragraph_none():
     shortened = text.one_line(" ".join(words)).split()
     assert set(shortened) - set(words) == {"…"}
     assert text.paragraph(words).split() == words
-
-
-def test_every_note_and_warning_is_shown_or_counted():
-    label = np.arange(80) % 2
-    codes = {
-        f"id {place}": [f"0{row + 10}" for row in np.random.default_rng(place).permutation(80)] for place in range(40)
-    }
-    content = pd.DataFrame({**codes, "leak": label, "y": label}).to_csv(index=False).encode()
-    notes = read(content).notes
-    app = visit("your-table", network="knn", sizes=50)
-    app.file_uploader[0].upload("mine.csv", content).run()
-    settle(app)
-
-    lists = [text.unescaped(element.value) for element in app.markdown]
-    assert "\n".join(f"- {note}" for note in notes) in lists
-    (caption,) = [text.unescaped(each.value) for each in app.caption if each.value.startswith("Read as")]
-    others = int(re.search(r"(\d+) more notes", caption)[1])
-    assert caption.startswith(" ".join(notes[:-others]) + f" {others} more notes")
-
-    warnings = complaints(app)
-    assert "'leak' alone nearly decides the target" in warnings[0]
-    assert warnings[-1].startswith("36 more warnings")
-    assert any(shown.count("looks like an identifier") == 40 for shown in lists)

@@ -55,6 +55,14 @@ def figures(app):
     return [json.loads(data["figure"]) for data in views(app, "figure").values()]
 
 
+def python_snippets(app):
+    """Open every Export menu, and return the Python in them."""
+    for key in views(app, "figure"):
+        _, number, _ = key.split("/")
+        app.session_state[f"export/{number}"] = True
+    return [code.value for code in app.run().code]
+
+
 def complaints(app):
     """Every warning, error and exception on the page, without the Markdown escapes."""
     return [unescaped(element.value) for element in (*app.warning, *app.error, *app.exception)]

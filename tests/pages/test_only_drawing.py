@@ -13,12 +13,11 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Work
 from pfnviz.engine.workers import ThreadWorker, WorkerDied
-from pfnviz.figures.data import figure_data
 from pfnviz.predictors.base import Context
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
+from pfnviz.studies.evaluation.result import EvaluationResult
 from pfnviz.tables.problem import Problem
-from pfnviz.ui import blocks, fitting, live, table_work
-from pfnviz.ui.explorable import dragging
+from pfnviz.ui import dragging, fitting, live, table_work
 from pfnviz.ui.playground import computing
 from tests.engine.tasks import Squares, until
 from tests.pages.harness import complaints, figures, go, settle, stop_jobs, views, visit
@@ -47,21 +46,21 @@ def forbid(monkeypatch, owner, name):
     monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail(f"The server's process ran {name}."))
 
 
+def page_and_files(app):
+    (summary,) = app.session_state["visitor"].drawn.values()
+    files = [summary.figure_csv(figure.shown.name, is_partial=False) for figure in summary.outcome.figures]
+    return figures(app), [text.value for text in app.markdown if "badge" not in text.value], files
+
+
 def test_a_large_result_gives_the_same_page_and_csv_without_any_arithmetic_here(monkeypatch):
-    tables = []
-    monkeypatch.setattr(blocks.export_menu, "show", lambda *parts, **_: tables.append(figure_data(parts[3])))
     app = settle(visit("figure-1", **SMALL))
-    expected = figures(app), [text.value for text in app.markdown if "badge" not in text.value]
-    expected_tables = tables[-3:]
+    expected = page_and_files(app)
     stop_jobs()
 
     monkeypatch.setattr(memory, "LARGE_BYTES", 0)
     forbid(monkeypatch, BiasVarianceResult, "__init__")
-    go(app, "figure-1", **SMALL)
-    assert not complaints(app)
-    assert (figures(app), [text.value for text in app.markdown if "badge" not in text.value]) == expected
-    for table, expected_table in zip(tables[-3:], expected_tables, strict=True):
-        pd.testing.assert_frame_equal(table, expected_table)
+    assert not complaints(go(app, "figure-1", **SMALL))
+    assert page_and_files(app) == expected
 
 
 def test_a_large_result_takes_the_room_of_the_same_tabs_last_one_but_not_that_of_anothers(monkeypatch):
@@ -92,7 +91,7 @@ def test_an_upload_is_read_prepared_and_summarized_elsewhere(monkeypatch):
     stop_jobs()
     forbid(monkeypatch, table_work, "read_table")
     forbid(monkeypatch, Problem, "of")
-    forbid(monkeypatch, table_work.EvaluationResult, "__init__")
+    forbid(monkeypatch, EvaluationResult, "__init__")
     settle(app.file_uploader[0].set_value(small_file()).run())
     assert not app.error
     assert not app.exception
@@ -117,7 +116,7 @@ def test_a_closed_tab_gives_up_its_table_only_when_room_is_short_and_reads_it_ag
     assert figures(settle(app.run()))[0] == expected
 
 
-@pytest.mark.parametrize("step", ["read", "evaluation", "_answer"])
+@pytest.mark.parametrize("step", ["read", "prepared", "outcome"])
 def test_an_upload_outlives_a_worker_that_dies_while_it_is_read_prepared_or_summarized(step, monkeypatch):
     def ask(function, original=pool.shared.ask, **options):
         if function.func.__name__ == step:

@@ -7,6 +7,7 @@ import { downloadSvg } from "./svg.js";
 import { Targets } from "./targets.js";
 
 const FINISHED = ["stored", "computed live"]; // of the statuses
+const NEAR_THE_SCREEN = { rootMargin: "100px", scrollMargin: "100px" };
 
 const plotlyLoaded = new Promise((resolve, reject) => {
   const src = new URL("plotly.js", import.meta.url);
@@ -44,6 +45,17 @@ class Figure {
       requestAnimationFrame(redraw);
     });
     this.observer.observe(root);
+
+    // A figure that is scrolled out of sight is drawn again only when it comes back, or is printed.
+    this.isInSight = true;
+    this.setInSight = (isInSight) => {
+      this.isInSight = isInSight;
+      if (isInSight) this.draw();
+    };
+    this.sight = new IntersectionObserver((entries) => this.setInSight(entries.at(-1).isIntersecting), NEAR_THE_SCREEN);
+    this.sight.observe(root);
+    this.beforePrint = () => this.setInSight(true);
+    addEventListener("beforeprint", this.beforePrint);
   }
 
   async update(data, theme) {
@@ -56,7 +68,7 @@ class Figure {
   }
 
   async draw() {
-    if (!this.data || !this.width) return;
+    if (!this.data || !this.width || (this.drawn && !this.isInSight)) return;
     const inMotion = this.handles.moving || this.player.playing;
     this.stillAxes = inMotion ? (this.stillAxes ?? this.axisRanges()) : null;
     const wanted = [this.data.figure, JSON.stringify(this.theme), this.width];
@@ -112,6 +124,8 @@ class Figure {
 
   destroy() {
     this.observer.disconnect();
+    this.sight.disconnect();
+    removeEventListener("beforeprint", this.beforePrint);
     Plotly.purge(this.plot);
   }
 }

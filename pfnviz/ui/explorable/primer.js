@@ -5,7 +5,7 @@ const LAYERS = [[16, 32, 48], [8, 24, 40, 56], [24, 40]]; // the heights of a dr
 
 export default function create(root) {
   const yourTable = step(drawing(table(12, 2, [0, 1, 1, 0, null])), "<b>Your table,</b> and a new row");
-  const prediction = step('<div class="probability">83%</div>', "A probability for the new row's label");
+  const prediction = step('<div class="probability">83%</div>', "A probability for its label");
   const invented = table(0, 0, [1, 1, 0, 1]) + table(13, 7, [0, 1, 0, 0]) + table(26, 14, [1, 0, 0, 1]);
   root.innerHTML =
     lane("ordinary", "An ordinary model", {
@@ -17,7 +17,7 @@ export default function create(root) {
         step(drawing(invented), "Very many <b>invented tables</b>"),
         step(network("training"), "<b>Training:</b> it learns to predict hidden labels"),
       ],
-      each: [yourTable, step(network("reading"), "<b>Only reading:</b> the same network, and no weight changes"), prediction],
+      each: [yourTable, step(network("reading"), "<b>Only reading:</b> that network stays as it is"), prediction],
     });
   return { update() {} };
 }
