@@ -3,7 +3,6 @@
 import argparse
 
 from pfnviz.cli.common import Commands, add_command, say
-from pfnviz.cli.serve import app_path
 from pfnviz.engine.progress import progress_bar
 from pfnviz.paths import user_path
 
@@ -20,9 +19,10 @@ def _export_site(arguments: argparse.Namespace) -> None:
     from pfnviz.reports.site import folder
 
     folder.check(arguments.folder)  # before the slow part
+    from pfnviz.lessons.lesson import app_folder
     from pfnviz.ui import recording
 
     with progress_bar("pages") as report:
-        course = recording.record(app_path().parent / "pages", report)
+        course = recording.record(app_folder() / "pages", report)
     home_page = folder.write(course, arguments.folder)
     say(f"Wrote {len(course.pages)} pages. Open {home_page} in a browser.")
