@@ -19,11 +19,13 @@ LESSON = Lesson(
             "Choose a symmetric predictor",
             "The two lines coincide, as shuffling changes nothing for a window.",
             predictor="window(bandwidth=0.5)",
+            datasets=250,
         ),
         Try(
             "Choose a predictor with a very short memory",
             "It wastes most of the rows, so averaging removes most of its variance.",
             predictor="latest(knn(k=1), share=0.05)",
+            datasets=250,
         ),
     ),
     source=Source(

@@ -102,7 +102,8 @@ def test_the_shipped_result_shows_the_papers_pattern():
     assert bias2["pfn", 4000] > 0.75 * bias2["pfn", 2000]
     assert bias2["pfn", 1000] < 0.004
     assert result.table.set_index(["predictor", "n"]).mse["pfn", 1000] < 0.011
-    assert "its bias levels off. The bias keeps falling for “PFN (bundled), localized" in result.answer
+    assert result.answer.startswith("With 4,000 rows, the focused network has the least squared error")
+    assert result.answer.endswith("its bias levels off, unlike that of the focused network.")
     assert slopes.high["localized(pfn, k=script)", "bias2"] < 0
     assert (result.tables["differences"].query("n == 4000 and quantity == 'bias2'").high < 0).all()
 

@@ -35,7 +35,7 @@ def test_the_answer_names_who_notices():
         return np.full(len(query), float(y[0]))
 
     both = answer(["window(0.8)", "window(0.2)"], radius=0.2)
-    assert "still moves Window 0.8, by 0." in both
-    assert both.endswith("but hardly moves Window 0.2.")
-    assert answer("window(0.8)", radius=0.8).endswith("far labels hardly moves Window 0.8.")
+    assert "a window of radius 0.8 notices: changing only the far labels moves its probability by 0." in both
+    assert both.endswith("A window of radius 0.2 did not move at all.")
+    assert answer("window(0.8)", radius=0.8).endswith("clearly notices. A window of radius 0.8 did not move at all.")
     assert answer(moved_on_some_data_sets, radius=1).startswith(CANNOT_TELL)

@@ -75,14 +75,14 @@ def mean_of_the_first_root_n_labels(x, y, query):
         (
             lambda x, y, query: [y.mean()],
             "With 100 rows",
-            "by up to about 0.010. Up to this size, that effect falls fast enough",
+            "by up to about 0.010. As rows are added, that effect shrinks fast enough",
         ),
-        ("knn(k=1)", "With 100 rows", "does not fall fast enough"),
-        ("constant", "With 100 rows", "no replaced row moves"),
-        (mean_of_the_first_root_n_labels, CANNOT_TELL, "whether one row's effect falls fast enough"),
+        ("knn(k=1)", "With 100 rows", "does not shrink fast enough"),
+        ("constant", "With 100 rows", "none of the replacements"),
+        (mean_of_the_first_root_n_labels, CANNOT_TELL, "whether one row's effect shrinks fast enough"),
     ],
 )
 def test_the_answer_follows_the_exponent(predictor, beginning, conclusion):
-    answer = complete(Sensitivity(predictors=predictor, sizes=[25, 100], datasets=10))._study_result.answer
+    answer = complete(Sensitivity(predictors=predictor, sizes=[25, 100], datasets=20))._study_result.answer
     assert answer.startswith(beginning)
     assert conclusion in answer

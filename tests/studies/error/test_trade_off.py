@@ -42,6 +42,6 @@ def test_the_answer_follows_who_loses_the_bias():
     def answer(**settings):
         return complete(TradeOff(**settings))._study_result.answer
 
-    assert "seen to lose their bias. Here that is 1 of 2." in answer(predictors=[SHRINKING, "window"])  # stored
+    assert "The bias clearly fades for 1 of 2 predictors" in answer(predictors=[SHRINKING, "window"])  # stored
     assert answer(predictors="window").startswith(CANNOT_TELL)  # stored
     assert "although the reach does not shrink" in answer(predictors=knows_the_truth, datasets=12)
