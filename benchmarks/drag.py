@@ -1,23 +1,30 @@
-"""One update of the playground during a drag, beside one redraw of a trivial Streamlit page.
+"""One update of a board during a drag, beside one redraw of a trivial Streamlit page.
 
-Both are timed inside the browser, from the input event to the first frame that shows the new picture. The board has
-64 points, and opens as a visitor sees it: the bundled network beside nearest neighbours.
+All are timed inside the browser, from the input event to the first frame that shows the new picture. Each board opens
+as a visitor sees it, and a point is dragged. The static playground is opened from a folder.
 """
 
 import time
+from collections import defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.side_by_side import SCREEN, side_by_side
 from pfnviz.studies.playground.playground import Playground
-from tests.browser.board import Board
+from pfnviz.studies.playground.points import MOST_POINTS
+from tests.browser.board import Board, write_static_boards
 
 POINTS = 64
-ROUNDS = 4  # the pages take turns, so that a slow spell of the machine meets both
-MOVES = 10  # in each round
-PAUSE_MILLISECONDS = 300
+ROUNDS = 3  # the pages take turns, so that a slow spell of the machine meets them all
+MOVES = 8  # in each round
+FULL_BOARD_MOVES = 4
+PAUSE_MILLISECONDS = 200
 BURST = 100  # moves without a pause
+TRIVIAL = "trivial redraw"
+SERVED = "/playground"
 
 # Makes `window.elapsed`, a promise of the milliseconds from the next such `event` until PICTURE has changed.
 STOPWATCH = """event => {
@@ -30,7 +37,8 @@ STOPWATCH = """event => {
 }"""
 CURVE = "document.querySelector('.js-plotly-plot .js-line')?.getAttribute('d') ?? before"
 MAP = """(map => map.getContext('2d').getImageData(0, map.height / 2, map.width, 1).data.join())(
-    document.querySelector('.explorable-board .map'))"""  # the middle line of the network's map
+    document.querySelector('.paintable .map'))"""  # the middle line of the network's map
+HAS_ANSWERED = "!window.pfnvizBoard || pfnvizBoard.idle"  # only the static site has that object
 
 
 def trivial_redraws(page: Page) -> list[float]:
@@ -49,55 +57,79 @@ def drag_updates(board: Board, path: np.ndarray) -> list[float]:
     """Drag the point at the first place of `path` along the rest. No place comes twice, so nothing is remembered."""
     page = board.page
     page.bring_to_front()
-    board.hold(path[0], path[1])
+    board.hold(path[0], path[1], steps=1)
     times = []
     for place in path[2:]:
         pixel = board.pixel(place)
+        page.wait_for_function(HAS_ANSWERED)
         page.wait_for_timeout(PAUSE_MILLISECONDS)
         page.evaluate(STOPWATCH.replace("PICTURE", MAP), "pointermove")
         page.mouse.move(*pixel)
         times.append(page.evaluate("elapsed"))
     page.mouse.up()
-    board.settle()
     return times
 
 
 def burst(board: Board, start: np.ndarray, sent: list[object]) -> str:
     """Move as fast as the browser allows, and tell how much of that reached the server."""
+    board.page.bring_to_front()
     sent.clear()
     board.hold(start, -start, steps=BURST)
     board.page.mouse.up()
     released = time.perf_counter()
-    board.page.wait_for_selector(".explorable-board[aria-busy=false]")
+    board.page.wait_for_selector(".paintable:not(.changing)")
     milliseconds = 1000 * (time.perf_counter() - released)
     return f"{BURST} moves without a pause sent {len(sent)} messages, and settled {milliseconds:.0f} ms after release"
 
 
+def full_board(page: Page, static_url: str, path: np.ndarray) -> tuple[list[float], float]:
+    """The updates of a drag on a full static board, and the seconds from its end to the finest map and all lines."""
+    board = Board(page, f"{static_url}/playground.html?n={MOST_POINTS}&query=2.3,2.3", settles=False)
+    page.wait_for_function("window.pfnvizBoard?.idle")
+    times = drag_updates(board, path)
+    released = time.perf_counter()
+    board.settle()
+    return times, time.perf_counter() - released
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
-    place = Playground(n=POINTS).rows.x[0]
-    trivial_times = []
-    our_times = []
-    with side_by_side() as (browser, url, trivial_url):
+    first_place = place = Playground(n=POINTS).rows.x[0]
+    times: dict[str, list[float]] = defaultdict(list)
+    with side_by_side() as (browser, url, trivial_url), TemporaryDirectory() as folder:
+        static_url = write_static_boards(Path(folder))
         trivial_page = browser.new_page(viewport=SCREEN)
-        our_page = browser.new_page(viewport=SCREEN)
-        sent: list[object] = []
-        our_page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
         trivial_page.goto(trivial_url)
         trivial_page.wait_for_selector(".js-plotly-plot .js-line", state="attached")
-        board = Board(our_page, f"{url}/playground?n={POINTS}&query=2.3,2.3")
+        links = {
+            SERVED: f"{url}/playground",
+            "/inside": f"{url}/inside",
+            "static playground": f"{static_url}/playground.html",
+        }
+        pages = {name: browser.new_page(viewport=SCREEN) for name in links}
+        sent: list[object] = []
+        pages[SERVED].on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+        boards = {name: Board(pages[name], f"{link}?n={POINTS}&query=2.3,2.3") for name, link in links.items()}
         for _ in range(ROUNDS):
             path = np.vstack([place, rng.uniform(-1.8, 1.8, (MOVES + 1, 2))])
-            trivial_times += trivial_redraws(trivial_page)
-            our_times += drag_updates(board, path)
+            times[TRIVIAL] += trivial_redraws(trivial_page)
+            for name, board in boards.items():
+                times[f"{name}, {POINTS} points"] += drag_updates(board, path)
+                board.settle()
             place = path[-1]
-        after_burst = burst(board, place, sent)
+        after_burst = burst(boards[SERVED], place, sent)
+        path = np.vstack([first_place, rng.uniform(-1.8, 1.8, (FULL_BOARD_MOVES + 1, 2))])
+        full_times, finishing = full_board(pages["static playground"], static_url, path)
+        times[f"static playground, {MOST_POINTS:,} points"] = full_times
 
-    for name, times in (("trivial redraw", trivial_times), ("update while dragging", our_times)):
-        low, median, high = np.percentile(times, [25, 50, 75])
-        print(f"{name}: median {median:.0f} ms of {len(times)}, quartiles {low:.0f} and {high:.0f}")
-    print(f"ratio: {np.median(our_times) / np.median(trivial_times):.2f}")
-    print(after_burst)
+    for name, own_times in times.items():
+        low, median, high = np.percentile(own_times, [25, 50, 75])
+        ratio = median / np.median(times[TRIVIAL])
+        print(
+            f"{name}: median {median:.0f} ms of {len(own_times)}, quartiles {low:.0f} and {high:.0f}, ratio {ratio:.2f}"
+        )
+    print(f"The full static board had its finest map and all its lines {finishing:.1f} s after release.")
+    print(f"On {SERVED}, {after_burst}.")
 
 
 if __name__ == "__main__":

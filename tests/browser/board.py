@@ -29,10 +29,11 @@ def write_static_boards(folder):
 
 
 class Board:
-    def __init__(self, page, url):
+    def __init__(self, page, url, settles=True):
         self.page = page
         page.goto(url)
-        self.settle()
+        if settles:
+            self.settle()
 
     def settle(self):
         """Wait until every gesture is answered, and a served page has run to its end."""
