@@ -14,7 +14,7 @@ from torch.nn import functional
 
 _TOKENS = range(768, 3585)  # with fewer a convolution costs more than it saves, and with more it saves nothing
 _IMAGES = 16  # torch gives a 1 × 1 convolution to oneDNN only if it has this many
-STEP = 128
+_STEP = 128
 
 
 @cache
@@ -28,7 +28,7 @@ def prefers_convolutions(tensor: Tensor) -> bool:
     return not torch.is_grad_enabled() and tensor.is_cpu and tensor.dtype == torch.float32 and _is_amd_with_avx_512()
 
 
-def padded(matrix: Tensor, step: int = STEP) -> Tensor:
+def padded(matrix: Tensor, step: int = _STEP) -> Tensor:
     """`matrix` with rows of zeros up to a multiple of `step`, as oneDNN keeps compiled code for each size."""
     missing = -len(matrix) % step
     return torch.cat([matrix, matrix.new_zeros(missing, matrix.shape[1])]) if missing else matrix.contiguous()

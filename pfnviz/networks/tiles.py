@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from pfnviz.networks.linear import STEP, padded, prefers_convolutions, product
+from pfnviz.networks.linear import padded, prefers_convolutions, product
 
 _FEWEST = 700  # tokens, and rows; with fewer, torch's own attention is as fast
-_TILE_TOKENS = 1024  # about; the scores of one tile stay in the processor's cache
+_TILE_TOKENS = 1024  # the scores of one tile stay in the processor's cache
 _TILE_ROWS = 256
 _SAFE_TOTALS = (1e-20, 1e30)  # of exp(score); between these, no term that matters is beyond the range of float32
 
@@ -36,10 +36,8 @@ def _one_head(query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tensor
     tokens = padded(query)
     sums = tokens.new_zeros(len(tokens), value.shape[1])
     totals = tokens.new_zeros(len(tokens))
-    parts = max(1, round(len(tokens) / _TILE_TOKENS))
-    size = STEP * math.ceil(len(tokens) / parts / STEP)
-    for start in range(0, len(tokens), size):
-        part = slice(start, start + size)
+    for start in range(0, len(tokens), _TILE_TOKENS):
+        part = slice(start, start + _TILE_TOKENS)
         for tile_keys, tile_values, bias in zip(keys, values, biases, strict=True):
             weights = product(tokens[part], tile_keys, bias).exp2_()  # [tokens, rows] of one tile
             totals[part].add_(weights.sum(-1))
