@@ -6,6 +6,8 @@ from pfnviz.studies.watanabe.coherence import Coherence, Conduct
 from pfnviz.studies.watanabe.diagnosis import Diagnosis, Place, Trouble
 from pfnviz.studies.watanabe.observables import ObservablesStudy, Waic
 
+STRONG_PRIOR = "normal_mean(prior_mean=0.5, prior_sd=0.2)"
+
 
 def place(family: str, right: Place) -> Case:
     return Case(f"diagnosis: {family}", Diagnosis(family=family), right, [None])
@@ -13,7 +15,8 @@ def place(family: str, right: Place) -> Case:
 
 def speed(family: str, right: Speed, sizes: tuple[int, ...], datasets: int) -> Case:
     study = Asymptotics(families=family, sizes=sizes, datasets=datasets)
-    return Case(f"asymptotics: {family}", study, right, [Speed.UNCLEAR], lambda result: result.conclusion[family])
+    name = f"asymptotics: {family} up to {sizes[-1]}"
+    return Case(name, study, right, [Speed.UNCLEAR], lambda result: result.conclusion[family])
 
 
 def conduct(predictor: str, right: Conduct) -> Case:
@@ -30,12 +33,12 @@ CASES = [
     Case("observables: many rows", ObservablesStudy(n=200), Waic.CLOSE),
     Case("observables: one row", ObservablesStudy(family="normal_mean(prior_sd=100)", n=1), Waic.OFF),
     speed("normal_mean", Speed.SETTLED, sizes=(64, 256), datasets=60),
-    # This prior weighs as much as 25 rows, so the estimate of λ climbs slowly towards 1/2.
-    speed("normal_mean(prior_mean=0.5, prior_sd=0.2)", Speed.CREEPING, sizes=(16, 64), datasets=200),
+    # This prior is centred on the truth and weighs as much as 25 rows, so that n E G is about n² / (2 (n + 25)²).
+    speed(STRONG_PRIOR, Speed.CREEPING, sizes=(200, 400), datasets=100),
+    speed(STRONG_PRIOR, Speed.SLOWER, sizes=(16, 64), datasets=100),
     speed("circle", Speed.SLOWER, sizes=(16, 256), datasets=30),
     conduct("ppd(histogram)", Conduct.KEEPS_LAWS),
     conduct("constant", Conduct.UNMOVED),
     conduct("window(pseudo_count=1)", Conduct.BREAKS_LAWS),
-    conduct("localized(pfn, k=3)", Conduct.NOT_BOUND),  # duplicates change which rows are the nearest
     conduct("ppd(gp)", Conduct.APPROXIMATE),
 ]

@@ -202,7 +202,9 @@ class PosteriorPredictiveResult(StudyResult):
             case Update.NEARER:
                 return f"It bends towards the rows, and so comes nearer to the truth. {change}"
             case Update.AS_FAR:
-                return f"It bends towards the rows, but these have brought it hardly nearer to the truth. {change}"
+                return (
+                    f"It bends towards the rows, but these have hardly changed how far it is from the truth. {change}"
+                )
             case Update.FARTHER:
                 return f"It bends towards the rows, and these have led it away from the truth. {change}"
             case Update.TOO_SURE:

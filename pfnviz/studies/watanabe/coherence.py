@@ -86,9 +86,8 @@ class Conduct(Enum):
 
     KEEPS_LAWS = "keeps all three laws"
     UNMOVED = "no row moves it, so the laws say nothing"
-    BREAKS_LAWS = "breaks a law that binds it"
+    BREAKS_LAWS = "breaks a law"
     APPROXIMATE = "breaks a law, but rests on an approximate posterior"
-    NOT_BOUND = "breaks only laws that need not hold under the network's prior"
 
 
 @dataclass(frozen=True)
@@ -153,8 +152,6 @@ class CoherenceResult(StudyResult):
             return Conduct.UNMOVED
         if predictor.approximation:
             return Conduct.APPROXIMATE
-        if predictor.is_bundled_network and "duplication" not in broken:
-            return Conduct.NOT_BOUND
         return Conduct.BREAKS_LAWS
 
     @property
@@ -171,6 +168,7 @@ class CoherenceResult(StudyResult):
         name = self.subject
         phrase = self.study.phrase(name)
         faults = wording.listed([_FAULTS_IN_WORDS[check] for check in self.broken_laws(name)])
+        is_blind = "duplication" in self.broken_laws(name)
         match self.conclusion:
             case Conduct.KEEPS_LAWS:
                 laws = "those of row order, of no drift, and of duplicated rows"
@@ -179,9 +177,8 @@ class CoherenceResult(StudyResult):
                 return f"{wording.CANNOT_TELL}, as no row moves {phrase}. Nor would one move a certain posterior."
             case Conduct.APPROXIMATE:
                 return f"{wording.CANNOT_TELL}, as {phrase} is computed only approximately. As computed, it {faults}."
-            case Conduct.NOT_BOUND:
-                return f"{wording.CANNOT_TELL}. Although {phrase} {faults}, so might the exact posterior of its prior."
-            case Conduct.BREAKS_LAWS if self.study.predictors[name].is_bundled_network:
+            case Conduct.BREAKS_LAWS if is_blind and self.study.predictors[name].is_bundled_network:
+                # The other two laws need not hold under its prior.
                 return f"No. Unlike a posterior, {phrase} {_FAULTS_IN_WORDS['duplication']}."
             case Conduct.BREAKS_LAWS:
                 return f"No. Unlike an exact posterior that learns from the labels, {phrase} {faults}."
