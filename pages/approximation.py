@@ -1,4 +1,4 @@
-"""Sections 2.3 and 4: small PFNs against their PPD."""
+"""Sections 2.3 and 4: small networks against their PPD."""
 
 from pfnviz.lessons import Form, Lesson, Shown, Source, Try, formula, from_fields
 from pfnviz.lessons.pickers.priors import small_prior

@@ -82,9 +82,9 @@ LESSON = Lesson(
         "A PPD is a **martingale**: if the next label is drawn from the present prediction, the expected next "
         "prediction is the present one. And **duplicating every row** squares the likelihood, so the prediction "
         "moves. Attention that only averages over the rows cannot notice that at all.",
-        "The three priors here meet the hypothesis. **The bundled network's prior does not:** it draws the "
+        "The three priors here meet the hypothesis. **The network's prior does not:** it draws the "
         "distribution of the features together with the labels' rule, so a row's features are evidence too. Even its "
-        "exact PPD could break the first two laws. Only its blindness to duplicates shows that the bundled network "
+        "exact PPD could break the first two laws. Only its blindness to duplicates shows that the network "
         "is not Bayesian.",
         r"**A PFN has no WAIC.** WAIC needs the posterior variance of $\log p(X_i \mid w)$, and a PFN has no "
         "parameter $w$ to vary: its weights are fixed, and it returns the prediction alone. Leave-one-out needs only "

@@ -9,7 +9,7 @@ CONVICTION_HELP = "How sure the second prior is of the wrong curves."
 def two_priors(form: Form) -> Convergence:
     """The PPDs of a vague prior and of a misplaced one from the same family."""
     family = form.choice("Prior", "prior", "logistic", {"logistic": "Logistic", "histogram": "Histogram"})
-    conviction = form.slider("Conviction of the misplaced prior", "conviction", 7, (1, 30, 1), help=CONVICTION_HELP)
+    conviction = form.slider("Conviction of the second prior", "conviction", 7, (1, 30, 1), help=CONVICTION_HELP)
     predictors = (f"ppd({family})", f"ppd({Convergence.misplaced(family, conviction)})")
     return from_fields(form, Convergence(), prior=family, predictors=predictors)
 

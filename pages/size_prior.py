@@ -7,12 +7,12 @@ LESSON = Lesson(
     question="Do the sizes seen in pre-training change what is learned?",
     study=SizePrior(),
     main_controls=("max_size", "prior"),
-    figures=(Shown("optima", "**A PFN with one parameter:** the bandwidth θ of a window smoother"),),
+    figures=(Shown("optima", "**A PFN with one parameter:** the radius θ of a window smoother"),),
     reading=(
-        "To see what pre-training chooses, take a PFN with a single weight: the bandwidth $θ$ of a window smoother. "
-        "In the first panel each curve is one size of data set, and its lowest point is the best bandwidth for that "
+        "To see what pre-training chooses, take a PFN with a single weight: the radius $θ$ of a window smoother. "
+        "In the first panel each curve is one size of data set, and its lowest point is the best radius for that "
         "size.",
-        "The second panel plots those best bandwidths against the size. The dotted line is the one bandwidth that "
+        "The second panel plots those best radii against the size. The dotted line is the one radius that "
         "pre-training settles on for all sizes together.",
     ),
     tries=(

@@ -50,22 +50,22 @@ LESSON = Lesson(
         lambda result: result.conclusion,
     ),
     reading=(
-        "The broad line is the PPD on one data set, and the blue line is the network's prediction from the same rows. "
-        "The thin grey lines are what the network predicted earlier in its pre-training.",
-        "The second panel shows how far the network's log loss lies above that of the PPD, on data sets of 24 rows "
+        "The broad line is the PPD on one data set, and the blue line is this network's prediction from the same rows. "
+        "The thin grey lines are what it predicted earlier in its pre-training.",
+        "The second panel shows how far this network's log loss lies above that of the PPD, on data sets of 24 rows "
         "that training never sees. That gap is their KL divergence. A network counts as close if its gap is under a "
         "tenth of that of guessing. Press *Train a new one* to watch a network start from random weights.",
     ),
     tries=(
         Try(
             "Make the network tiny",
-            "The gap ends far wider: the network is too small to imitate.",
+            "The gap ends far wider: such a network is too small to imitate.",
             width=4,
             layers=1,
         ),
         Try(
             "Pre-train on two rows at most",
-            "The network is tested on more rows than it ever saw, and stays farther from the PPD.",
+            "It is tested on more rows than it ever saw, and stays farther from the PPD.",
             max_size=2,
         ),
         Try(
@@ -80,7 +80,7 @@ LESSON = Lesson(
         r"The network $q_\theta$ predicts the label $Y$ of one more row from its features $X$. Its weights $\theta$ "
         "are then nudged towards a higher value of",
         formula(r"\mathbb E_{\Pi_N} \mathbb E_\Pi \big[\log q_\theta(Y \mid X, \mathcal D_N)\big]. \tag{3}"),
-        "No posterior is ever computed. By Theorem 2.2 the best possible answer is the PPD, so the network moves "
+        "No posterior is ever computed. By Theorem 2.2 the best possible answer is the PPD, so a network moves "
         "towards it.",
     ),
 )

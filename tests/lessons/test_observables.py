@@ -38,6 +38,6 @@ def test_on_a_circle_the_noise_chooses_the_point():
 def test_the_handle_lies_below_all_that_is_drawn():
     figure = FIGURES["generating"](read("/observables").result)
     for handle, axis in zip(handles.declared(figure)["handles"], ("y", "y2"), strict=True):
-        lowest = min(min(trace.y) for trace in figure.data if trace.yaxis == axis)
+        lowest = min(min(trace.y) for trace in figure.data if trace.yaxis == axis and trace.meta != "control")
         bottom, top = figure.layout[axis.replace("y", "yaxis")].range
         assert bottom < handle["rail"] < lowest - 0.1 * (top - bottom)

@@ -1,9 +1,12 @@
 """The PPD on its way to p*."""
 
+from dataclasses import replace
+
 import plotly.graph_objects as go
 
 from pfnviz.figures import marks, theme
-from pfnviz.studies.bayes.convergence import ConvergenceResult
+from pfnviz.figures.theme import Style
+from pfnviz.studies.bayes.convergence import Convergence, ConvergenceResult
 
 
 def convergence(result: ConvergenceResult) -> go.Figure:
@@ -15,7 +18,7 @@ def convergence(result: ConvergenceResult) -> go.Figure:
     distances = result.table[result.table.target == "p*"]
 
     figure = theme.panels(f"One data set of {middle_size:,} rows", "Mean squared distance to p*", height=420)
-    for name, style in theme.styles(study).items():
+    for name, style in _styles(study).items():
         picture = pictures[pictures.predictor == name]
         marks.line(figure, picture.x1, picture.p1, style)
         rows = distances[distances.predictor == name]
@@ -24,15 +27,23 @@ def convergence(result: ConvergenceResult) -> go.Figure:
     first_name = next(iter(study.predictors))
     targets = pictures[pictures.predictor == first_name]  # every predictor's rows repeat p0 and p*
     marks.line(figure, targets.x1, targets.p0, theme.TRUTH)
-    marks.theory(figure, targets.x1, targets.p_star, "The best curve that the prior allows, p*", colour=theme.GREEN)
+    marks.theory(figure, targets.x1, targets.p_star, "The best curve that the prior allows, p*")
     if not result.truth_is_in_support:
         end_sizes = [study.sizes[0], study.sizes[-1]]
-        marks.theory(figure, end_sizes, [result.floor] * 2, "Distance from p* to the truth", col=2)
+        marks.theory(figure, end_sizes, [result.floor] * 2, "Distance from p* to the truth", col=2, colour=theme.SLATE)
 
     marks.probability_axes(figure, study.truth.reach, rails=False)
     marks.size_axis(figure, study.sizes, col=2)
     marks.log_axis(figure, 3e-5, 1, col=2)
     return figure
+
+
+def _styles(study: Convergence) -> dict[str, Style]:
+    styles = theme.styles(study)
+    if not study.has_two_priors:
+        return styles
+    numbered = zip(("First", "Second"), styles.items(), strict=True)
+    return {name: replace(style, name=f"{place}: {style.name}") for place, (name, style) in numbered}
 
 
 FIGURES = {"convergence": convergence}

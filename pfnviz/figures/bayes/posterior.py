@@ -8,7 +8,7 @@ from pfnviz.figures.theme import Style
 from pfnviz.studies.bayes.posterior import SIZES, PosteriorPredictiveResult
 
 _POSTERIOR_DRAWS = Style("Posterior draws", theme.SKY)
-_EDITED_ROWS = Style("Edited rows", theme.ORANGE, "diamond")
+_EDITED_ROWS = Style("Edited rows", theme.PURPLE, "diamond")
 _REMOVED_ROWS = Style("Removed rows", theme.GREY, "circle-open")
 _LEAST_REACH = 3.1  # of the axis, which grows to hold every row
 _MARGIN = 0.1  # between the outermost row and the end of the axis

@@ -14,7 +14,7 @@ _LARGEST_REGRET = 0.1  # the top of the first panel, in nats
 def optima(result: SizePriorResult) -> go.Figure:
     """The regret against the bandwidth, and the best bandwidth against n. Both mark what pre-training picks."""
     study = result.study
-    figure = theme.panels("Log loss above the best, by size", "The best bandwidth θ*ₙ", height=410, gap=0.1)
+    figure = theme.panels("Log loss above the best, by size", "The best radius θ*ₙ", height=410, gap=0.1)
     _draw_regrets(figure, result)
     marks.curve(figure, result.table.n, result.table, Style("θ*ₙ", theme.PURPLE), col=2)
 
@@ -24,7 +24,9 @@ def optima(result: SizePriorResult) -> go.Figure:
     marks.theory(figure, [pretrained] * 2, [0, _LARGEST_REGRET], name)
     marks.theory(figure, end_sizes, [pretrained] * 2, name, col=2)
 
-    figure.update_xaxes(type="log", title_text="bandwidth θ", range=np.log10([0.03, 6]), col=1, **marks.FINE_TICKS)
+    figure.update_xaxes(
+        type="log", title_text="radius θ of the window", range=np.log10([0.03, 6]), col=1, **marks.FINE_TICKS
+    )
     figure.update_yaxes(title_text="nats", range=[-0.003, _LARGEST_REGRET], col=1)
     marks.size_axis(figure, study.sizes, col=2)
     marks.log_axis(figure, 0.05, 3, col=2)

@@ -8,7 +8,7 @@ from pfnviz.figures.theme import Style
 from pfnviz.figures.training.approximation import draw_ppd_and_rows
 from pfnviz.studies.training.training import LiveTrainingResult
 
-_NOW = Style("The network now", theme.BLUE)
+_NOW = Style("This network now", theme.BLUE)
 _EARLIER = Style("Earlier in training")
 _EARLIER_SNAPSHOTS = (0, 1, 3, 8)  # those that stay in the picture as thin lines
 

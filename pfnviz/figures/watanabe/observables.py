@@ -12,6 +12,7 @@ from pfnviz.figures.theme import Style
 from pfnviz.studies.watanabe.observables import SIZES, ObservablesStudyResult
 
 _LEAST_SPAN = 1e-9  # of a vertical axis
+_KNOB = Style("Your α", theme.PURPLE, "triangle-up")
 LOSS_STYLES = {
     "G": Style("Generalization G", theme.BLUE),
     "T": Style("Training T", theme.ORANGE, "square"),
@@ -53,6 +54,7 @@ def generating(result: ObservablesStudyResult) -> go.Figure:
                 name="α", setting="alpha", value=(alpha,), low=-1, high=1, step=0.1, col=col, rail=rail
             )
             handles.add(figure, handle)
+            marks.dots(figure, [alpha], [rail], _KNOB, col, size=15, meta="control", hoverinfo="skip")
     for quantity, dot in _LOSS_DOTS.items():
         marks.dots(figure, [dot.alpha], [result.values[quantity]], LOSS_STYLES[quantity], dot.col, size=dot.size)
     figure.update_xaxes(title_text="α", range=[-1.15, 1.15], dtick=0.5)

@@ -86,6 +86,11 @@ class Convergence(OnTruth, OnSizes, OnPredictors):
     def default_predictors(self) -> Ppd:
         return Ppd(self.prior)
 
+    @property
+    def has_two_priors(self) -> bool:
+        """Whether the predictors are two posteriors. Answer and legend then speak of the first prior and the second."""
+        return [predictor.is_posterior for predictor in self.predictors.values()] == [True, True]
+
     @cached_property
     def quadrature(self) -> Quadrature:
         """The points at which predictions are made, and their weights under the truth."""
@@ -256,7 +261,6 @@ class ConvergenceResult(StudyResult):
                 return f"{wording.CANNOT_TELL} whether {subject} closes in on {target}."
 
     def _distances_in_words(self) -> str:
-        """Two posteriors are called by their priors, in the order of the legend."""
         study = self.study
         n = study.sizes[-1]
         rows = wording.counted(n, "row")
@@ -267,9 +271,8 @@ class ConvergenceResult(StudyResult):
             return f"With {rows}, its mean squared distance from that curve is {distance}."
 
         other = self._farthest_other
-        are_two_priors = [predictor.is_posterior for predictor in study.predictors.values()] == [True, True]
-        rival = "the second prior" if are_two_priors else study.phrase(other)
-        reference = "the first" if are_two_priors else study.phrase(first)
+        rival = "the second prior" if study.has_two_priors else study.phrase(other)
+        reference = "the first" if study.has_two_priors else study.phrase(first)
         other_distance = wording.number(self.distance(other, n).value)
         distances = f"its mean squared distance from that curve is {other_distance}, against {distance} for {reference}"
         match comparison:

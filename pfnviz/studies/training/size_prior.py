@@ -173,7 +173,7 @@ class SizePriorResult(StudyResult):
         regret = self.regret(largest_size)
         cost = estimates.plus_minus(regret.value[position], regret.margin[position])
         return [
-            f"The best bandwidth is {self.best_bandwidths[smallest_size]:.2f} at n = {smallest_size:,} "
+            f"The best radius is {self.best_bandwidths[smallest_size]:.2f} at n = {smallest_size:,} "
             f"and {self.best_bandwidths[largest_size]:.2f} at n = {largest_size:,}.",
             f"Pre-training on sizes from 1 to {self.study.max_size:,} picks {pretrained:.2f}. "
             f"At n = {largest_size:,} that costs {cost} nats.",

@@ -201,15 +201,15 @@ class LiveTrainingResult(StudyResult):
         match self.conclusion:
             case Progress.CLOSE:
                 return (
-                    f"Yes. After {steps} on simulated labels alone, the network predicts nearly as Bayes does. {gaps}"
+                    f"Yes. After {steps} on simulated labels alone, this network predicts nearly as Bayes does. {gaps}"
                 )
             case Progress.SHORT:
-                return f"Not yet: after {steps}, the network still falls clearly short of Bayes. {gaps}"
+                return f"Not yet: after {steps}, this network still falls clearly short of Bayes. {gaps}"
             case Progress.NO_GAIN:
                 lead = "with little or no lead over guessing"
-                return f"Not yet: after {steps}, the network is far from Bayes, {lead}. {gaps}"
+                return f"Not yet: after {steps}, this network is far from Bayes, {lead}. {gaps}"
             case Progress.UNCLEAR:
-                return f"{wording.CANNOT_TELL} whether the network counts as close to Bayes after {steps}. {gaps}"
+                return f"{wording.CANNOT_TELL} whether this network counts as close to Bayes after {steps}. {gaps}"
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -243,7 +243,7 @@ class CoherenceResult(StudyResult):
             return f"{title} {opening}."
         return (
             f"{title} {opening}. It breaks a law of Remark 2.1's priors ({', '.join(broken_laws)}), which proves "
-            "nothing by itself: the bundled network's prior is not of that kind."
+            "nothing by itself: the network's prior is not of that kind."
         )
 
     def _martingale_sentence(self, name: str) -> str:

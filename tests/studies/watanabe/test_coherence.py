@@ -52,7 +52,7 @@ def test_the_findings_state_their_hypothesis_and_that_the_bundled_prior_does_not
     assert "passes all three checks" in exact
     assert "not exactly Bayesian under a prior of the kind in Remark 2.1" in small
     assert "as it is blind to duplicates" in bundled
-    assert "the bundled network's prior is not of that kind" in bundled
+    assert "the network's prior is not of that kind" in bundled
     assert "the features say nothing about" in hypothesis
 
 
