@@ -88,9 +88,10 @@ LESSON = Lesson(
         Shown("tilts", "**What each head sees** as n grows: the distribution of the features, tilted"),
     ),
     reading=(
-        "Each panel is one head of a network with a single layer of attention. The first figure shows the weight that "
-        "the head gives to each row. A head that looked at the neighbours would have a peak at the query, and the "
-        "peak would narrow when you press play.",
+        "Attention is a weighted average of the rows, and each *head* computes its own weights. Each panel is one head "
+        "of a network with a single layer of attention.",
+        "The first figure shows the weight that the head gives to each row, where 1 stands for an equal share. A head "
+        "that looked at the neighbours would have a peak at the query, and the peak would narrow when you press play.",
         "The second figure shows where the rows lie, in grey, and where they lie once the head has weighted them. "
         "That weighting is a tilt. With two features, a dot's area shows its weight, and the contours are at a tenth, "
         "a half and nine tenths of each density's peak.",
@@ -122,6 +123,9 @@ LESSON = Lesson(
         "tilted this way moves, and keeps its width. Bounded features are different: a strong tilt presses them "
         "against an edge of their range, which need not be where the query is. In neither case does anything shrink "
         "as rows arrive.",
+        "**Current PFNs differ.** Here the matrix stays the same for every $n$. TabPFN v3 and TabICLv2 scale their "
+        r"scores by a learned function of $\log n$, so their tilt can change as rows arrive, and this argument does "
+        "not cover them.",
     ),
     later=(
         Experiment(

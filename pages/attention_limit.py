@@ -19,14 +19,14 @@ LESSON = Lesson(
         Shown(
             "output", "**The paper's one-layer network:** its mean output, and in the wide band 95% of single outputs"
         ),
-        Shown("weights", "**No row keeps a large weight,** if the effective sample size grows like n"),
+        Shown("weights", "**Does any row keep a large weight?** Not if the effective sample size grows like n"),
         Shown("relevance", "**Which heads matter changes with n.** With one row, they all see the same"),
         Shown("heads", "**One head against many:** what is left of the bias with endless data"),
     ),
     reading=(
-        "In the first panel, the band of single predictions narrows as the data grow, so the variance vanishes. But "
-        "it closes on the dotted limit and not on the dashed truth, and the gap between those is the bias. The second "
-        "panel shows why the band narrows: one row matters less and less.",
+        "In the first panel, the band of single predictions narrows if the variance vanishes. It then closes on the "
+        "dotted limit and not on the dashed truth, and the gap between those is the bias. The second panel shows why "
+        "the band narrows: one row matters less and less.",
         "The other figures look inside the network. The second shows that each head spreads its weight over ever more "
         "rows, which its effective sample size counts. The third shows how much each head contributes. The last shows "
         "the limit at many queries, for several numbers $H$ of heads, before and after localizing.",
@@ -34,12 +34,14 @@ LESSON = Lesson(
     tries=(
         Try(
             "Give the network random weights",
-            "The band narrows all the same. The variance vanishes without any pre-training.",
+            "The band narrows all the same, around a value that is far from the truth. The variance vanishes without "
+            "any pre-training.",
             weights="random",
         ),
         Try(
             "Tilt Gaussian features strongly",
-            "In the second figure a few outlying rows keep a large weight, so the band narrows more slowly.",
+            "In the second figure, one outlying row keeps about half of the weight. So the band stays wide, and the "
+            "mean output is still far from its limit.",
             truth="sine(d=1)",
             heads=1,
             w11=4,
@@ -55,6 +57,10 @@ LESSON = Lesson(
         "Nothing makes the output at that limit equal the truth. $L$ is computed from the weights, and grows "
         "exponentially with them, so the bound shows the rate and is far from tight. Localizing helps only if the "
         "network gets constant functions right.",
+        "**Where this does not apply.** Theorem 6.3 holds the attention scores fixed as $n$ grows. Giving every row "
+        "twice then changes nothing, as the weighted means stay the same. Current PFNs, such as TabPFN v3 and "
+        r"TabICLv2, scale their scores by a learned function of $\log n$. They can therefore notice repeated rows, "
+        "and the limit above is not theirs. That alone does not make their bias vanish.",
         "**Section 6.3: more rows let the heads differ**",
         "With one row, every weight is 1 and every head reports that row. With more rows, each head can pick out its "
         "own aspect of the truth, and the paper suggests this as the reason why the bias falls at first. Once the "

@@ -12,6 +12,8 @@ from pfnviz.lessons import (
 )
 from pfnviz.studies.localizing.boosting import Boosting, BoostingResult
 
+SMALL = {name: getattr(Boosting.small("sine(d=5)"), name) for name in ("n", "passes", "datasets", "test_points")}
+
 
 def figures(result: BoostingResult, _: Values) -> Content:
     study = result.study
@@ -35,17 +37,16 @@ LESSON = Lesson(
     tries=(
         Try(
             "Take a truth that leaves a large bias",
-            "Boosting's squared bias falls with the passes, while bagging's stays. Boosting now has the smaller error.",
-            truth="rings(d=5)",
-            passes=8,
-            datasets=20,
+            "On these fast waves, boosting's squared bias falls with the passes, while bagging's stays. Boosting now "
+            "has the smaller error.",
+            truth="sine(d=1, frequency=8)",
+            **SMALL,
         ),
         Try(
             "Take a truth that leaves little bias",
-            "Nearly all the error of one context is variance, which bagging removes faster.",
+            "Nearly all the error of one context is variance, and both methods remove much of it.",
             truth="linear(d=5)",
-            passes=8,
-            datasets=20,
+            **SMALL,
         ),
     ),
     source=Source(

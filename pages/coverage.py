@@ -44,6 +44,8 @@ LESSON = Lesson(
         "The predictor gets its error bar from how much its own answer moved as the rows came in. That movement shows "
         "its variance but not its bias, so the bars miss once the claimed error falls below the actual one. The grey "
         "curve is the control: an exact posterior, on truths that are drawn from its own prior.",
+        "The corrected network has error bars of its own, which come from the regression that corrects it. They are "
+        "judged by the same test. The right panel sets the error that each predictor claims beside its actual error.",
         "In the second figure, each bar is the interval at one test point. A predictor whose answer jumps about gets "
         "wide bars, and may hold the truth for that reason alone.",
     ),
@@ -55,7 +57,7 @@ LESSON = Lesson(
         ),
         Try(
             "Take a truth that leaves little bias",
-            "The claimed error stays close to the actual one, and the coverage stays near the promise.",
+            "The claimed error stays close to the actual one, and about nine in ten bars hold the truth.",
             truth="linear(d=5)",
             predictors="pfn",
             sizes="250,1000",
@@ -83,6 +85,8 @@ LESSON = Lesson(
             "That sum would take $n$ passes of the network. This page adds the rows in a few blocks instead. An "
             "update from $a$ rows to $b$ rows estimates $V$ by $(g_b - g_a)^2 / (1/a - 1/b)$. The page averages those "
             "estimates, and uses Student's quantile because they are few.",
+            "The corrected network uses no updates. Its bar comes from the posterior of its correction, and from how "
+            "far its members disagree. Below 200 rows it corrects nothing, and its bar is all of 0 to 1.",
         ),
     ),
 )

@@ -1,9 +1,12 @@
 """Section 6.4: localization, on one data set."""
 
 from pfnviz.lessons import (
+    Choice,
     Content,
     Experiment,
     Form,
+    Guess,
+    Heading,
     Lesson,
     Shown,
     Source,
@@ -16,6 +19,8 @@ from pfnviz.lessons import (
 )
 from pfnviz.lessons.pickers import rules
 from pfnviz.lessons.pickers.truths import feature_count
+from pfnviz.stats.decisions import Comparison
+from pfnviz.studies.localizing.correction import Correcting
 from pfnviz.studies.localizing.localization import COARSE_GRID, Localization, LocalizationResult
 from pfnviz.truths import TRUTHS
 
@@ -46,6 +51,39 @@ def example(form: Form) -> Localization | None:
     return EXAMPLE if feature_count(form) == 1 else None
 
 
+def correcting(form: Form) -> Correcting:
+    """The page's own data set. The steps are drawn for one feature, so a truth with two gives way to the usual one."""
+    if feature_count(form) > 1:
+        return Correcting()
+    return Correcting(**{name: form.values[name] for name in ("predictor", "truth", "n", "seed")})
+
+
+GUESS = Guess(
+    "Suppose that the network sees only the rows nearest to each query, and the others are thrown away. What happens "
+    "to its error?",
+    (
+        Choice(
+            "It rises, as the network has fewer rows",
+            Comparison.HIGHER,
+            "Fewer rows do make a prediction noisier. But the truth varies less among the near rows, so it is easier "
+            "to fit, and here that makes up for the noise.",
+        ),
+        Choice(
+            "It stays about the same",
+            Comparison.ABOUT_EQUAL,
+            "That would be so if the network ignored the far rows by itself. It does not, so taking them away changes "
+            "both its bias and its variance.",
+        ),
+        Choice(
+            "It falls",
+            Comparison.LOWER,
+            "The truth does vary less among the near rows, which can lower the bias. But fewer rows make a prediction "
+            "noisier, and here the gain does not outweigh that.",
+        ),
+    ),
+    conclude=lambda result: result.conclusion,
+)
+
 LESSON = Lesson(
     question="What changes when a network sees only the query's neighbours?",
     study=localization,
@@ -65,15 +103,19 @@ LESSON = Lesson(
         ),
     ),
     reading=(
-        "The first figure has the truth and three predictions. The plain one reads all rows, the localized one only "
-        "the rows nearest to each query, and the focused one the rows that are near along directions that it has "
-        "learned.",
+        "The first figure has the truth and three predictions. The plain network reads all rows. The localized one "
+        "reads only the rows nearest to each query, and those of the marked query are highlighted. The focused one "
+        "reads the rows that are near along directions that it has learned.",
         "In the second figure, rows in the dark parts are left out. A ball is narrow in every direction, while the "
         "focused neighbourhood is narrow only along the arrows, where the prediction varies. If the truth is constant "
         "in the other directions, a band keeps many more rows at no cost in bias.",
     ),
     tries=(
-        Try("Keep 10 neighbours", "The localized prediction follows the noise: its variance is large.", k=10),
+        Try(
+            "Keep 10 neighbours",
+            "The localized curve now follows the noise, and its error is several times as large.",
+            k=10,
+        ),
         Try(
             "Open the example with two features",
             "Drag the query. The ball and the band follow it, and the band stays parallel to the waves.",
@@ -96,6 +138,20 @@ LESSON = Lesson(
         "a slower truth. As $k_n / n$ falls, that truth becomes flat, which is easy to fit. The price is variance, "
         "since fewer rows are left. The bias can vanish only if the network gets constant functions right.",
     ),
+    later=(
+        Experiment(
+            opening=(
+                Heading("Can the network's error be learned instead?", level=2, anchor="corrected"),
+                "The *corrected* network leaves no rows out. The network reads a part of them, and predicts the labels "
+                "of the others. What it gets wrong there are its *residuals*. A flexible regression finds the pattern "
+                "in those, and that is added to the network's curve. The final answer averages a few such curves. The "
+                "method is pfnviz's own, and the figure shows it on a truth with one feature.",
+            ),
+            study=correcting,
+            figures=(Shown("steps", "**The corrected network, step by step**"),),
+        ),
+    ),
+    guess=GUESS,
     closing=(
         note(
             "How the focused network works",

@@ -74,20 +74,25 @@ LESSON = Lesson(
     tries=(
         Try(
             "Make the truth a step",
-            "One split in the right place would do. See in the lower figure which tree gets the weight.",
+            "One split at 0 would do, but pre-training gave no tree a split there. So the ensemble turns to the tree "
+            "with the most splits, and some bias stays.",
             truth="step(d=1)",
+            datasets=20,
         ),
         Try(
             "Pre-train on the histogram prior",
-            "Pre-training puts the five splits at the edges of the prior's cells, whatever your truth is.",
+            "Pre-training puts the five splits at the edges of the prior's cells, which are 0.75 apart. Your truth "
+            "has no say in that.",
             prior="histogram",
             splits=5,
+            datasets=20,
         ),
     ),
     source=Source(
         "Section 6.2: choosing among submodels",
         "A tree's splits are fixed in pre-training, so its bias is fixed too. An ensemble $q$ can do better. It gives "
-        r"the tree $q_{\theta_k}$, which has $S_k$ splits, a weight $w_k$ that depends on its BIC on the $n$ rows:",
+        r"the tree $q_{\theta_k}$, which has $S_k$ splits, a weight $w_k$ that depends on its BIC on the $n$ rows. "
+        "The BIC is low for a tree that fits well with few splits:",
         formula(
             r"q = \sum_k w_k\, q_{\theta_k}, \qquad w_k \propto e^{-\mathrm{BIC}_k / 2}, \qquad "
             r"\mathrm{BIC}_k = -2 \log \text{likelihood}_k + S_k \log n."

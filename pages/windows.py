@@ -14,26 +14,36 @@ LESSON = Lesson(
     question="Should a window shrink as the data grow?",
     study=Windows(),
     main_controls=("truth", "prior", "stretch"),
-    figures=(Shown("curves", "**A fixed, a widening and a narrowing window,** with 95% bands; the rings are exact"),),
+    figures=(Shown("curves", "**A fixed, a growing and a shrinking window,** with 95% bands; the rings are exact"),),
     reading=(
-        "A window smoother averages the labels near the query. One window here keeps its bandwidth as the data grow, "
-        "one widens, and one narrows. Both axes are logarithmic, so an error that is vanishing shows as a line that "
-        "keeps falling.",
+        "A window smoother predicts the share of class 1 among the rows near the query. Its *bandwidth* says how near. "
+        "One window here keeps its bandwidth as the data grow, one grows, and one shrinks.",
+        "The third panel adds up the first two. Both axes are logarithmic, so an error that is vanishing shows as a "
+        "line that keeps falling. The number at the end of a line is its slope.",
         "The lines are simulated, and the rings are exact values from a formula. The legend gives the factor $θ$ that "
         "pre-training chose for each window's bandwidth.",
     ),
     tries=(
         Try(
             "Use five features",
-            "Near rows are scarce, so even the narrowing window loses its bias very slowly.",
+            "Near rows are scarce, so even the shrinking window loses its bias slowly, and keeps far more of it.",
             truth="sine(d=5)",
+            sizes="128,512,2048",
+            datasets=20,
         ),
         Try(
             "Pre-train on a prior that is too smooth",
-            "Pre-training picks wider windows, and the bias is higher for it.",
+            "Pre-training picks wider windows, and the bias of each is higher for it.",
             prior="logistic",
+            datasets=20,
         ),
-        Try("Make the truth a step", "The bias now comes only from the queries near the step.", truth="step(d=1)"),
+        Try(
+            "Make the truth a step",
+            "A window blurs the step, so the bias of the shrinking window falls much more slowly than on a smooth "
+            "truth.",
+            truth="step(d=1)",
+            datasets=40,
+        ),
     ),
     source=Source(
         "Section 6.1: the window smoother as a PFN",

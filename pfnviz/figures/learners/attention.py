@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -10,13 +11,13 @@ from pfnviz.figures.learners.heads import head_panels, head_weights
 from pfnviz.figures.theme import Style
 from pfnviz.studies.learners.attention import PICTURE_SIZES, AttentionWeightsResult
 
+_STEPS_IN_REACH = 3
 _LEAST_TOP = 0.7  # of the axis of densities, which grows only if they exceed this
 
 
 def weights(result: AttentionWeightsResult) -> go.Figure:
     """Each head's weights on the rows of one data set."""
-    reach = result.densities.x1.max()
-    figure = head_weights(result.table, result.study.query_point[0], reach)
+    figure = head_weights(result.table, result.study.query_point[0], result.reach)
     handles.play(figure, result.study.n, PICTURE_SIZES)
     return figure
 
@@ -27,10 +28,10 @@ def tilts(result: AttentionWeightsResult) -> go.Figure:
     densities = result.densities
     query = study.query_point[0]
     styles = {
-        "p0": replace(theme.TRUTH, name="Under p₀"),
-        "g": Style("Under the head's g", theme.colour(study.network)),
+        "p0": replace(theme.TRUTH, name="Where the rows lie"),
+        "g": Style("Where they lie once weighted", theme.colour(study.network)),
     }
-    figure = head_panels(study.network.heads, query, reach=densities.x1.max())
+    figure = head_panels(study.network.heads, query, reach=_reach_of_tilts(result))
     if study.truth.d == 1:
         for head, rows in densities.groupby("head"):
             for column, style in styles.items():
@@ -45,14 +46,22 @@ def tilts(result: AttentionWeightsResult) -> go.Figure:
     return figure
 
 
+def _reach_of_tilts(result: AttentionWeightsResult) -> float:
+    """The axes widen to hold a tilt that has moved far. They do so in steps, and so mostly hold still in a drag."""
+    step = result.reach / _STEPS_IN_REACH
+    farthest = result.densities.filter(like="x").abs().max(axis=None)
+    return float(step * np.ceil(round(farthest / step, 6)))
+
+
 def _draw_contours(figure: go.Figure, rows: pd.DataFrame, column: str, style: Style, col: int) -> None:
-    """Draw a density on a square grid, at a tenth, a half and nine tenths of its peak."""
-    axis = rows.x1.unique()
-    density = rows[column].to_numpy().reshape(len(axis), -1)
+    """Draw a density on a grid, at a tenth, a half and nine tenths of its peak."""
+    x1 = rows.x1.unique()
+    x2 = rows.x2.unique()
+    density = rows[column].to_numpy().reshape(len(x2), len(x1))
     peak = rows[column].max()
     figure.add_contour(
-        x=axis,
-        y=axis,
+        x=x1,
+        y=x2,
         z=density,
         name=style.name,
         showlegend=col == 1,

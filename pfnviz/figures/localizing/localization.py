@@ -22,17 +22,22 @@ def predictions(result: LocalizationResult) -> go.Figure:
     return figure
 
 
+def _styles(result: LocalizationResult) -> dict[str, Style]:
+    predictors = result.study.predictors
+    return {name: Style(predictors[name].title, colour) for name, colour in theme.colours(predictors).items()}
+
+
 def _curves(result: LocalizationResult) -> go.Figure:
     table = result.table
     at_query = result.query
     neighbours = result.rows[result.rows.neighbour]
     other_rows = result.rows[~result.rows.neighbour]
-    styles = {name: theme.style(predictor) for name, predictor in result.study.predictors.items()}
+    styles = _styles(result)
 
     figure = theme.panels("", height=430)
     marks.shade(figure, neighbours.x1.min(), neighbours.x1.max(), styles["localized"])
     marks.rug(figure, other_rows.x1, other_rows.y, Style("Other rows"))
-    marks.rug(figure, neighbours.x1, neighbours.y, Style("Neighbours", styles["localized"].colour))
+    marks.rug(figure, neighbours.x1, neighbours.y, Style("The query's neighbours", styles["localized"].colour))
     marks.line(figure, table.x1, table.p0, theme.TRUTH)
     for name, style in styles.items():
         marks.line(figure, table.x1, table[name], style)
@@ -51,7 +56,7 @@ def _maps(result: LocalizationResult) -> go.Figure:
     edge_style = Style("Neighbourhood", theme.INK)
     titles = {
         "p0": "Truth, and the neighbours",
-        "plain": theme.style(study.predictor).name,
+        "plain": study.predictor.title,
         "localized": f"Localized, {study.localized.rule_title}",
         "focused": "Focused",
     }
@@ -89,7 +94,7 @@ def _shares_on_a_line(result: LocalizationResult) -> go.Figure:
     study = result.study
     figure = theme.panels("", height=300)
     for name, shares in _shares(result, study.points).items():
-        marks.line(figure, study.points[:, 0], shares, theme.style(study.predictors[name]))
+        marks.line(figure, study.points[:, 0], shares, _styles(result)[name])
     marks.query_line(figure, study.query_point[0, 0])
     figure.update_xaxes(title_text="x", range=[-study.truth.reach, study.truth.reach])
     return figure.update_yaxes(title_text="how much a row at x counts", range=[-0.05, 1.05])

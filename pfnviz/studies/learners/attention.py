@@ -13,7 +13,7 @@ from pfnviz.predictors.attention import Attention
 from pfnviz.predictors.base import Context
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
-from pfnviz.studies.grids import feature_frame, grid
+from pfnviz.studies.grids import feature_frame, grid_axis
 from pfnviz.studies.learners.one_layer_settings import OneLayerSetting, OnOneLayer
 from pfnviz.studies.setting_types import QuerySetting, TruthSetting
 from pfnviz.studies.tasks.predictions import drawing_seconds
@@ -21,6 +21,7 @@ from pfnviz.truths.base import TruthModel
 
 PICTURE_SIZES = (1, 3, 10, 25, 50, 100, 200, 500, 1000, 4000)  # the play button steps through these
 _CLEARLY_FAVOURED = 0.25  # of a head's weight, on the tenth of the rows that are nearest
+_FEWEST_ROWS = 10  # of which a tenth can be taken
 _MAX_ROWS = 10_000  # each is drawn in a figure
 _GRID_WIDENING = 1.5  # a tilt can move unbounded features beyond the usual grid
 
@@ -106,19 +107,37 @@ class AttentionWeightsResult(StudyResult):
             g(x) = p0(x) exp(b'x) (p0(0 | x) + p0(1 | x) exp(a)) / E exp(t'V).
         """
         study = self.study
-        x = grid(study.truth)
-        if study.truth.features != "bounded":
-            x = x * _GRID_WIDENING
-        p1 = study.truth.p1(x)
-        log_p0 = study.truth.log_density(x)
         parts = []
         for head, (vector, tilt) in enumerate(zip(study.tilt_vectors, study.tilts, strict=True), start=1):
+            x = self._grid_around(tilt.mean[1:])
+            p1 = study.truth.p1(x)
+            log_p0 = study.truth.log_density(x)
             a = vector[0]
             b = vector[1:]
             log_tilted = log_p0 + x @ b - tilt.log_normaliser
             g = (1 - p1) * np.exp(log_tilted) + p1 * np.exp(log_tilted + a)
             parts.append(feature_frame(x).assign(head=head, p0=np.exp(log_p0), g=g))
         return pd.concat(parts, ignore_index=True)
+
+    @property
+    def reach(self) -> float:
+        """How far from zero the densities are always given."""
+        truth = self.study.truth
+        return truth.reach if truth.features == "bounded" else truth.reach * _GRID_WIDENING
+
+    def _grid_around(self, centre: Floats) -> Floats:
+        """A grid [points, d] that holds the features' own law, and that law moved to `centre` [d].
+
+        Its first feature changes fastest. Bounded features cannot move beyond their range.
+        """
+        truth = self.study.truth
+        unmoved = grid_axis(truth) * (self.reach / truth.reach)
+        axes = []
+        for shift in centre:
+            moved = grid_axis(truth) + shift
+            beyond = [] if truth.features == "bounded" else moved[np.abs(moved) > self.reach]
+            axes.append(np.union1d(unmoved, beyond))
+        return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, truth.d)
 
     @property
     def heads(self) -> pd.DataFrame:
@@ -139,20 +158,35 @@ class AttentionWeightsResult(StudyResult):
         return self.weights[:, nearest].sum(axis=1)
 
     @property
+    def conclusion(self) -> int | None:
+        """How many heads clearly favour the query's neighbours on this data set. It is None if the rows are too few."""
+        if self.study.n < _FEWEST_ROWS:
+            return None
+        return int((self.near_weights > _CLEARLY_FAVOURED).sum())
+
+    @property
     def answer(self) -> str:
-        if self.study.n < 10:
-            return f"{wording.CANNOT_TELL}. With fewer than ten rows, no row is much nearer than the rest."
-        most = self.near_weights.max()
-        share = wording.percent(most)
-        if most > _CLEARLY_FAVOURED:
-            return (
-                f"Here one head does: it gives {share} of its weight to the nearest tenth of the rows. "
-                "But a head favours a direction, and the query merely lies that way."
-            )
-        return (
-            f"No. No head gives more than {share} of its weight to the nearest tenth of the rows, "
-            "because a head favours a direction and not a neighbourhood."
-        )
+        heads = self.study.network.heads
+        neighbours = "the tenth of the rows that lie nearest to the query"
+        proviso = "But a head favours a direction or a label, so more rows will not narrow it around the query."
+        match self.conclusion:
+            case None:
+                return f"{wording.CANNOT_TELL}. With fewer than ten rows, no row is much nearer than the rest."
+            case 0:
+                head = "The head" if heads == 1 else "Even the most local head"
+                return (
+                    f"No. {head} gives only {wording.percent(self.near_weights.max())} of its weight to {neighbours}, "
+                    "because a head favours a direction and not a neighbourhood."
+                )
+            case 1:
+                head = "the head" if heads == 1 else f"1 of the {heads} heads"
+                share = wording.percent(self.near_weights.max())
+                return f"Here {head} does: it gives {share} of its weight to {neighbours}. {proviso}"
+            case count:
+                return (
+                    f"Here {count} of the {heads} heads do: each gives over {_CLEARLY_FAVOURED:.0%} of its weight to "
+                    f"{neighbours}. {proviso}"
+                )
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """The one-layer network as n grows: its limit, its weights and its sensitivity (Theorems 6.2, 6.3 and A.1)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,15 +16,16 @@ from pfnviz.networks.one_layer import PRETRAINED_HEADS, layer_norm, with_label
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.attention import Attention
 from pfnviz.predictors.base import Predictor
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, Judgement, within
+from pfnviz.stats.verdicts import Judgement, within
 from pfnviz.studies import wording
 from pfnviz.studies.base import Cell, StudyResult, common_datasets
 from pfnviz.studies.error.sensitivity import Sensitivity, SensitivityResult
 from pfnviz.studies.grids import quantiles
 from pfnviz.studies.learners import limiting_output
-from pfnviz.studies.learners.attention import HeadWeights
+from pfnviz.studies.learners.attention import AttentionWeights, HeadWeights
 from pfnviz.studies.learners.head_relevance import MEASURES, HeadRelevance, relevance
 from pfnviz.studies.learners.limiting_output import LimitingOutput
 from pfnviz.studies.learners.one_layer_settings import OneLayerSetting, OnOneLayer
@@ -111,6 +113,11 @@ class AttentionLimit(OnOneLayer, OnSizes):
         super().__post_init__()
         _ = self.tilts  # this refuses a truth whose tilted law is not known
 
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        """The second continues the example of the study `attention`."""
+        return [cls(), cls(truth=AttentionWeights.truth, query=AttentionWeights.query)]
+
     @cached_property
     def sensitivity(self) -> Sensitivity:
         """The inner study that measures the output, and how far one row moves it."""
@@ -166,6 +173,13 @@ class AttentionLimit(OnOneLayer, OnSizes):
         limits = {heads: done[LimitWith(heads)] for heads in self.networks_by_heads}
         finished_limits = {heads: arrays for heads, arrays in limits.items() if length(arrays) == len(self.points)}
         return AttentionLimitResult(self, sensitivities, concentration, finished_limits, relevances)
+
+
+class Ending(NamedTuple):
+    """Where the output at the query ends up."""
+
+    limit: Comparison  # against the truth; both are exact
+    output: Comparison  # its mean at the largest size, against the limit
 
 
 @dataclass(frozen=True)
@@ -282,19 +296,42 @@ class AttentionLimitResult(StudyResult):
         return within("the mean output minus the limit", self.gap, -_UNSEEN, _UNSEEN)
 
     @property
+    def conclusion(self) -> Ending:
+        return Ending(
+            limit=decisions.against(self.limit, self.table.p0[0], margin=_UNSEEN),
+            output=decisions.against(self.gap, 0, margin=_UNSEEN, exact=True),
+        )
+
+    @property
     def answer(self) -> str:
-        p0 = self.table.p0[0]
-        if abs(self.limit - p0) < _UNSEEN:
-            opening = f"At {self.limit:.2f}, which at this query happens to be the truth."
-        else:
-            opening = f"At {self.limit:.3f} where the truth is {p0:.3f}, a bias that no amount of data removes."
-        outputs = f"the simulated outputs at n = {self.study.sizes[-1]:,}"
-        endings = {
-            AGREES: f"On average, {outputs} have arrived there.",
-            DISAGREES: f"On average, {outputs} have not arrived there.",
-            INCONCLUSIVE: f"{wording.CANNOT_TELL} whether {outputs} have arrived there.",
-        }
-        return f"{opening} {endings[self.reaches_limit.verdict]}"
+        return f"{self._answer_on_limit()} {self._answer_on_output()}"
+
+    def _answer_on_limit(self) -> str:
+        match self.conclusion.limit:
+            case Comparison.LOWER | Comparison.HIGHER:
+                return (
+                    f"With endless data it predicts a probability of {self.limit:.3f} where the truth is "
+                    f"{self.table.p0[0]:.3f}, so its bias stays."
+                )
+            case Comparison.ABOUT_EQUAL:
+                return (
+                    f"With endless data it predicts a probability of {self.limit:.2f}, which at this query happens to "
+                    "be the truth."
+                )
+            case Comparison.UNCLEAR:
+                return f"{wording.CANNOT_TELL}, as the limit could not be computed."
+
+    def _answer_on_output(self) -> str:
+        rows = wording.counted(self.study.sizes[-1], "row")
+        match self.conclusion.output:
+            case Comparison.ABOUT_EQUAL:
+                return f"With {rows}, its mean prediction has already reached that limit."
+            case Comparison.LOWER:
+                return f"With {rows}, its mean prediction is still below that limit."
+            case Comparison.HIGHER:
+                return f"With {rows}, its mean prediction is still above that limit."
+            case Comparison.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether its mean prediction has reached that limit with {rows}."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -12,9 +12,9 @@ from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context, Predictor
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Trend
 from pfnviz.stats.estimates import Estimate
-from pfnviz.stats.verdicts import AGREES, DISAGREES, within
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult, common_datasets
 from pfnviz.studies.grids import feature_frame
@@ -26,7 +26,7 @@ from pfnviz.truths.base import TruthModel
 _MAX_ROWS = 10_000  # in the picture, where each is drawn
 _BINS = 16  # of equally many rows, by distance from the query
 _TREND_SIZES = 3  # the findings say how the mass changes over this many of the largest sizes
-_CLEAR_GAIN = 0.02  # a smaller rise of the mass over those sizes is not one towards 1
+_CLEAR_GAIN = 0.02  # the mass is level if it changes by less over those sizes
 
 
 @dataclass(frozen=True)
@@ -207,22 +207,38 @@ class DeepAttentionResult(StudyResult):
         return by_layer.assign(weight=by_layer.weight * n)
 
     @property
+    def _has_room_to_change(self) -> bool:
+        """Whether there are two sizes, and enough rows on both sides of the radius for their mass to show a trend."""
+        share_of_rows = self.masses[self.study.sizes[-1]]["rows"].mean()
+        return len(self.study.sizes) > 1 and 0 < share_of_rows < 1 - _CLEAR_GAIN
+
+    @property
+    def conclusion(self) -> Trend:
+        """What the mass near the query does over the largest sizes, averaged over all layers and heads."""
+        if not self._has_room_to_change:
+            return Trend.UNCLEAR
+        return decisions.trend_of_slope(self._gain(self.study.sizes[-_TREND_SIZES:]), margin=_CLEAR_GAIN)
+
+    @property
     def answer(self) -> str:
-        sizes = self.study.sizes[-_TREND_SIZES:]
-        n = sizes[-1]
-        share_of_rows = self.masses[n]["rows"].mean()
-        if len(sizes) == 1 or not 0 < share_of_rows < 1:
-            return f"{wording.CANNOT_TELL}. That takes two sizes, and rows both inside and outside the radius."
+        if not self._has_room_to_change:
+            return f"{wording.CANNOT_TELL}. That takes two sizes, and enough rows both inside and outside the radius."
+        n = self.study.sizes[-1]
         level = (
-            f"At n = {n:,}, the {wording.percent(share_of_rows)} of the rows that are near the query get "
+            f"Of {n:,} rows, the {wording.percent(self.masses[n]['rows'].mean())} that lie near the query get "
             f"{wording.percent(self._overall_mass(n).value)} of the attention"
         )
-        verdict = within("the gain", self._gain(sizes), low=_CLEAR_GAIN).verdict
-        if verdict == AGREES:
-            return f"Attention is still gathering around the query. {level}, and that share is rising."
-        if verdict == DISAGREES:
-            return f"Attention does not close in on the query. {level}, and more rows do not raise that share."
-        return f"{wording.CANNOT_TELL} whether attention gathers around the query as rows arrive. {level}."
+        match self.conclusion:
+            case Trend.RISES:
+                return f"Attention is still gathering around the query. {level}, and that share rises as rows arrive."
+            case Trend.LEVEL:
+                return (
+                    f"Attention does not close in on the query. {level}, and that share hardly changes as rows arrive."
+                )
+            case Trend.FALLS:
+                return f"Attention moves away from the query. {level}, and that share falls as rows arrive."
+            case Trend.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether attention gathers around the query as rows arrive. {level}."
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -259,12 +275,12 @@ class DeepAttentionResult(StudyResult):
     def _finding_on_trend(self) -> str:
         sizes = self.study.sizes[-_TREND_SIZES:]
         gain = self._gain(sizes)
-        if gain.low > 0:
-            trend = "rises"
-        elif gain.high < 0:
-            trend = "falls"
-        else:
-            trend = "does not clearly change"
+        trend = {
+            Trend.RISES: "rises",
+            Trend.LEVEL: "is level",
+            Trend.FALLS: "falls",
+            Trend.UNCLEAR: "shows no clear trend",
+        }[self.conclusion]
         return (
             f"From n = {sizes[0]:,} to {sizes[-1]:,} that share {trend}: it moves by {gain:.3f}. "
             "Attention that localized would take it to 1, whatever the radius."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple, Self
 
@@ -169,6 +170,14 @@ class Trees(OnTruth, OnSizes):
         return TreesResult(self, rivals.tree, rivals.ensemble, bias_variance, weights, means)
 
 
+class BiasLeft(Enum):
+    """Whose bias stays with endless data. Integrals decide that, so it is never unclear."""
+
+    OF_BOTH = "the single tree's, and that of every tree of the ensemble"
+    OF_THE_TREE = "the single tree's, while one tree of the ensemble fits the truth exactly"
+    NOT_OF_THE_TREE = "not the single tree's"
+
+
 @dataclass(frozen=True)
 class TreesResult(StudyResult):
     study: Trees
@@ -207,16 +216,29 @@ class TreesResult(StudyResult):
         x, mass = integrals.measure(self.study.truth, tree.splits)
         return float(mass @ (self.limit(tree, x[:, 0]) - self.study.truth.p1(x)) ** 2)
 
+    @cached_property
+    def _floors(self) -> tuple[float, float]:
+        """The `limiting_bias2` of the single tree, and the least among the trees of the ensemble."""
+        return self.limiting_bias2(self.tree), min(map(self.limiting_bias2, self.ensemble.trees))
+
+    @property
+    def conclusion(self) -> BiasLeft:
+        tree_floor, ensemble_floor = self._floors
+        if tree_floor < _NO_BIAS:
+            return BiasLeft.NOT_OF_THE_TREE
+        return BiasLeft.OF_THE_TREE if ensemble_floor < _NO_BIAS else BiasLeft.OF_BOTH
+
     @property
     def answer(self) -> str:
-        tree_floor = self.limiting_bias2(self.tree)
-        if tree_floor < _NO_BIAS:
-            return "Only by luck, as here: the truth is flat between this tree's splits, so no bias will be left."
-        opening = f"No. Even with endless data, this tree keeps a squared bias of {wording.number(tree_floor)}"
-        ensemble_floor = min(self.limiting_bias2(Tree(splits)) for splits in self.ensemble.members)
-        if ensemble_floor < _NO_BIAS:
-            return f"{opening}, though one tree of the ensemble happens to fit this truth exactly."
-        return f"{opening}, and the best tree that the ensemble can turn to keeps {wording.number(ensemble_floor)}."
+        tree_floor, ensemble_floor = map(wording.number, self._floors)
+        of_the_tree = f"Even with endless data, the single tree keeps a squared bias of {tree_floor}"
+        match self.conclusion:
+            case BiasLeft.OF_BOTH:
+                return f"No. {of_the_tree}, and the best of the ensemble's five trees keeps {ensemble_floor}."
+            case BiasLeft.OF_THE_TREE:
+                return f"Only by luck. {of_the_tree}, but one tree of the ensemble happens to fit this truth exactly."
+            case BiasLeft.NOT_OF_THE_TREE:
+                return "Only by luck, as here: the truth is flat between the tree's splits, so no bias will be left."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -13,8 +13,8 @@ from pfnviz.errors import whole_number
 from pfnviz.predictors.window import SCALINGS, Window
 from pfnviz.pretraining.classical import DRAWS, LARGEST_SIZE, WindowLosses, best_bandwidth
 from pfnviz.priors import PRIORS
-from pfnviz.stats import rules
-from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE
+from pfnviz.stats import decisions
+from pfnviz.stats.decisions import Comparison
 from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import Cell, StudyResult
@@ -144,25 +144,47 @@ class WindowsResult(StudyResult):
             rows.append((name, n, radius, *(arrays[column][0] for column in _EXACT_COLUMNS)))
         return pd.DataFrame(rows, columns=["predictor", "n", "radius", *_EXACT_COLUMNS])
 
+    @cached_property
+    def _rivals(self) -> list[Cell]:
+        """The shrinking and the fixed window, at the largest size that both have reached. It is empty until then."""
+        names = {window.scaling: name for name, window in self.windows.items()}
+        rivals = [names["shrinking"], names["fixed"]]
+        shared_sizes = set.intersection(*(set(self.bias_variance.sizes(name)) for name in rivals))
+        return [Cell(name, max(shared_sizes)) for name in rivals] if shared_sizes else []
+
+    @property
+    def conclusion(self) -> Comparison:
+        """The shrinking window's mean squared error against the fixed one's."""
+        if not self._rivals:
+            return Comparison.UNCLEAR
+        return decisions.by_ratio(*self.bias_variance.paired("mse", self._rivals))
+
     @property
     def answer(self) -> str:
-        names = {window.scaling: name for name, window in self.windows.items()}
-        shrinking = names["shrinking"]
-        fixed = names["fixed"]
-        shared_sizes = set(self.bias_variance.sizes(shrinking)) & set(self.bias_variance.sizes(fixed))
-        if not shared_sizes:
+        if not self._rivals:
             return f"{wording.CANNOT_TELL} yet, as not every window has been measured."
-        n = max(shared_sizes)
-        if not self.bias_variance.has_intervals(fixed, n):
-            return f"{wording.CANNOT_TELL} whether the shrinking window beats the fixed one, as {TOO_FEW}."
-        ratio = self.bias_variance.ratio("mse", shrinking, fixed, n)
-        verdict = rules.is_clearly_smaller("the error", ratio).verdict
-        if ratio is None or verdict == INCONCLUSIVE:
-            return f"{wording.CANNOT_TELL} whether the shrinking window beats the fixed one at n = {n:,}."
-        comparison = f"the shrinking window has {wording.number(ratio.value)} times the squared error of the fixed one"
-        if verdict == DISAGREES:
-            return f"Not here. At n = {n:,}, {comparison}."
-        return f"Yes. At n = {n:,}, {comparison}, which goes on averaging over the same region however many rows come."
+        shrinking, fixed = self.bias_variance.paired("mse", self._rivals)
+        rows = wording.counted(self._rivals[0].n, "row")
+        match self.conclusion:
+            case Comparison.LOWER:
+                return (
+                    f"Yes. With {rows}, the shrinking window has {wording.percent(shrinking.value / fixed.value)} of "
+                    "the mean squared error of the fixed window, which averages over the same region however many "
+                    "rows arrive."
+                )
+            case Comparison.HIGHER:
+                return (
+                    f"Not here. With {rows}, the fixed window has only "
+                    f"{wording.percent(fixed.value / shrinking.value)} of the mean squared error of the shrinking one."
+                )
+            case Comparison.ABOUT_EQUAL:
+                return (
+                    f"Here it makes no difference. With {rows}, the shrinking and the fixed window have about the "
+                    f"same mean squared error, {wording.number(fixed.value)}."
+                )
+            case Comparison.UNCLEAR:
+                reason = f"with {rows}" if self.bias_variance.has_intervals(*self._rivals[0]) else f"yet, as {TOO_FEW}"
+                return f"{wording.CANNOT_TELL} whether the shrinking window beats the fixed one {reason}."
 
     @property
     def numbers(self) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """Boosting against bagging, for a data set that is far larger than one context (section 7)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import pandas as pd
 
@@ -11,7 +12,8 @@ from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.boosted import Boosted
 from pfnviz.predictors.remedies import Bagged
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates, margins
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.base import TOO_FEW
@@ -56,6 +58,15 @@ class Boosting(OverTestPoints):
     test_points: TestPointsSetting = TestPointsSetting(500, steps=(10, 100, 500, 1000, 4000))
 
     takes_own_features = True
+
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        return [cls(), cls.small("sine(d=1, frequency=8)"), cls.small("linear(d=5)")]
+
+    @classmethod
+    def small(cls, truth: str) -> Self:
+        """A cheaper run, on another truth."""
+        return cls(truth=truth, n=4000, passes=8, datasets=20, test_points=100)
 
     @property
     def pass_counts(self) -> list[int]:
@@ -137,28 +148,46 @@ class BoostingResult(StudyResult):
 
     @property
     def numbers(self) -> pd.DataFrame:
-        return wording.readable(self.table.drop(columns="operations"))
+        units = len(self.errors[BASELINE]["mse"].replicates)
+        return wording.readable(margins.added(self.table.drop(columns="operations"), units))
+
+    @property
+    def _final_errors(self) -> list[Estimate]:
+        """The mean squared errors of boosting and of bagging, after the most passes."""
+        return [self.errors[Method(name, self.study.passes)]["mse"] for name in (BOOSTING, BAGGING)]
+
+    @property
+    def conclusion(self) -> Comparison:
+        """Boosting's mean squared error against bagging's."""
+        return decisions.by_ratio(*self._final_errors)
 
     @property
     def answer(self) -> str:
-        passes = self.study.passes
-        budget = f"{passes} passes of {wording.counted(self.study.size, 'row')} each"
-        ratio = self.ratio(Method(BOOSTING, passes), Method(BAGGING, passes))
-        if pd.isna(self.errors[BASELINE]["mse"].se):
-            return f"{wording.CANNOT_TELL} whether boosting or bagging has the smaller error, as {TOO_FEW}."
-        if ratio is None or ratio.low <= 1 <= ratio.high:
-            return f"{wording.CANNOT_TELL} whether boosting or bagging has the smaller error after {budget}."
-        winner = "boosting" if ratio.value < 1 else "bagging"
-        return (
-            f"With {budget}, {winner} does better. Boosting's mean squared error is {ratio.value:.2f} times bagging's."
+        boosting, bagging = self._final_errors
+        budget = f"{self.study.passes} contexts of {wording.counted(self.study.size, 'row')}"
+        opening = (
+            "Then several small contexts can be combined, drawn at random (bagging) or where the earlier ones went "
+            f"wrong (boosting). With {budget},"
         )
+        match self.conclusion:
+            case Comparison.LOWER:
+                share = wording.percent(boosting.value / bagging.value)
+                return f"{opening} boosting does better: it has {share} of the mean squared error of bagging."
+            case Comparison.HIGHER:
+                share = wording.percent(bagging.value / boosting.value)
+                return f"{opening} bagging does better: it has {share} of the mean squared error of boosting."
+            case Comparison.ABOUT_EQUAL:
+                return f"{opening} both have about the same mean squared error, {wording.number(bagging.value)}."
+            case Comparison.UNCLEAR:
+                reason = f", as {TOO_FEW}" if pd.isna(bagging.se) else f" with {budget}"
+                return f"{wording.CANNOT_TELL} whether boosting or bagging has the smaller error{reason}."
 
     @property
     def findings(self) -> list[str]:
         study = self.study
         alone = self.errors[BASELINE]["mse"]
         sentences = [
-            f"On one context of {study.size:,} of the {study.n:,} rows, {study.predictor.title} has a mean squared "
+            f"On one context of {study.size:,} of the {study.n:,} rows, {study.predictor.phrase} has a mean squared "
             f"error of {estimates.plus_minus(alone.value, alone.margin)}."
         ]
         for name in (BAGGING, BOOSTING):

@@ -1,8 +1,10 @@
 """How often a predictor's own error bars hold the truth. `intervals.py` builds them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,23 +12,48 @@ import pandas as pd
 from pfnviz.arrays import Booleans, Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
+from pfnviz.predictors.base import Predictor
 from pfnviz.priors.histogram import Histogram
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import LEVEL, Estimate, Interval
 from pfnviz.studies import fields, wording
 from pfnviz.studies.averaging.base import TOO_FEW
 from pfnviz.studies.base import MIN_DATASETS, Cell, StudyResult
 from pfnviz.studies.fields import MAX_DATASETS
-from pfnviz.studies.localizing.intervals import MOST_UPDATES, SPANS, ErrorBars, PosteriorCoverage, Updates
+from pfnviz.studies.localizing.intervals import (
+    MOST_UPDATES,
+    SPANS,
+    ErrorBars,
+    OwnErrorBars,
+    PosteriorCoverage,
+    Updates,
+    has_own_error_bars,
+)
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
 
 CONTROL = "Exact posterior on its own prior"
-TOLERANCE = 0.03  # coverage this close to the level keeps the promise
-_TOO_WIDE = 1.2  # bars overstate the error if they claim more than this multiple of it
-_LESS = "less than promised"
+TOLERANCE = 0.03  # coverage that falls short of the level by no more than this keeps the promise
+_TOO_WIDE = 0.2  # bars overstate the error if they claim more than this share on top of it
 _LEAST_CONTROL = 0.9  # if the control covers less, the method itself fails at that size
-_MOST_IN_ANSWER = 2  # predictors
+
+
+class Promise(Enum):
+    """Whether a predictor's error bars hold the truth as often as they say."""
+
+    BROKEN = "broken"
+    KEPT = "kept"
+    KEPT_BY_WIDTH = "kept, by bars that overstate the error"
+    UNCLEAR = "unclear"
+
+
+_ON_OTHER_BARS = {
+    Promise.BROKEN: "the bars miss too often for {}",
+    Promise.KEPT: "the bars keep their promise for {}",
+    Promise.KEPT_BY_WIDTH: "the bars are safe but too wide for {}",
+    Promise.UNCLEAR: "this run cannot tell for {}",
+}
 
 
 @dataclass(frozen=True)
@@ -42,13 +69,14 @@ class Coverage(OverTestPoints, OnSizes, OnPredictors):
 
     The interval is g_n ± t √(V / n), around the prediction g_n. V comes from a number of `updates` of the
     prediction, which each `span` a "block" of rows or a single "row", and t is Student's quantile. This is not
-    part of the paper. It shows what the bias of section 6.5 does to an error bar.
+    part of the paper. It shows what the bias of section 6.5 does to an error bar. A predictor that has error bars
+    of its own, such as `corrected(pfn)`, is judged by those.
 
     The control is the exact posterior of the prior `histogram`, with a new truth from that prior for each of its
     `control_datasets`. `OverTestPoints` says how the predictors' shares are averaged over x.
     """
 
-    predictors: PredictorsSetting = PredictorsSetting(("pfn", "focused(pfn)"))
+    predictors: PredictorsSetting = PredictorsSetting(("pfn", "focused(pfn)", "corrected(pfn)"))
     truth: TruthSetting = TruthSetting("sine(d=5)", shown_d=8)
     sizes: SizesSetting = SizesSetting((250, 1000, 4000))
     updates: int = fields.whole(12, "Updates behind each interval", 1, MOST_UPDATES, steps=(4, 8, 12, 24, 48))
@@ -61,6 +89,14 @@ class Coverage(OverTestPoints, OnSizes, OnPredictors):
 
     smallest_size: ClassVar[int] = 2
 
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        return [cls(), cls.with_little_bias()]
+
+    @classmethod
+    def with_little_bias(cls) -> Self:
+        return cls(predictors=("pfn",), truth="linear(d=5)", sizes=(250, 1000))
+
     @cached_property
     def chosen_updates(self) -> Updates:
         return Updates(self.updates, self.span)
@@ -71,9 +107,13 @@ class Coverage(OverTestPoints, OnSizes, OnPredictors):
             control = PosteriorCoverage(Histogram(), n, self.chosen_updates, self.seed)
             plan[Control(n)] = Work(control, self.control_datasets)
             for name, predictor in self.predictors.items():
-                task = ErrorBars(predictor, self.truth, n, self.test_points, self.chosen_updates, self.seed)
-                plan[Cell(name, n)] = self.averaging.work(task)
+                plan[Cell(name, n)] = self.averaging.work(self._task(predictor, n))
         return plan
+
+    def _task(self, predictor: Predictor, n: int) -> ErrorBars | OwnErrorBars:
+        if has_own_error_bars(predictor):
+            return OwnErrorBars(predictor, self.truth, n, self.test_points, self.seed)
+        return ErrorBars(predictor, self.truth, n, self.test_points, self.chosen_updates, self.seed)
 
     def summarize(self, done: Done) -> "CoverageResult | None":
         """The result covers the sizes at which the control and every predictor have enough data sets."""
@@ -112,12 +152,17 @@ class CoverageResult(StudyResult):
     def cells(self) -> list[Cell]:
         return [Cell(name, n) for name in self.study.predictors for n in self.sizes]
 
+    def has_own_bars(self, name: str) -> bool:
+        return has_own_error_bars(self.study.predictors[name])
+
     def _values(self, cell: Cell, field: str) -> Floats:
         """One of the cell's arrays, [data sets, m]."""
         return self.study.averaging.usable(self.done[cell][field])
 
     def _ends(self, cell: Cell) -> tuple[Floats, Floats]:
         """The lower and the upper ends of the intervals, each as [data sets, m]."""
+        if self.has_own_bars(cell.name):
+            return self._values(cell, "low"), self._values(cell, "high")
         return self.study.chosen_updates.interval(self._values(cell, "p1"), self._values(cell, "variance"), cell.n)
 
     def _covered(self, cell: Cell) -> Booleans:
@@ -135,7 +180,8 @@ class CoverageResult(StudyResult):
     def spreads(self, cell: Cell) -> dict[str, Estimate]:
         """Three roots of a mean over the test points, which would be equal for an honest and unbiased predictor.
 
-        "claimed" is that of V / n, "spread" that of the variance over data sets, and "error" that of the squared error.
+        "claimed" is that of the claimed variance, "spread" that of the variance over data sets, and "error" that of
+        the squared error.
         """
         averaging = self.study.averaging
         actual = averaging.averages(self._values(cell, "p1"))
@@ -209,44 +255,69 @@ class CoverageResult(StudyResult):
 
     # Sentences
 
+    @cached_property
+    def conclusion(self) -> dict[str, Promise]:
+        """What becomes of each predictor's promise at the largest size, by its name."""
+        return {name: self._promise(Cell(name, self.sizes[-1])) for name in self.study.predictors}
+
+    def _promise(self, cell: Cell) -> Promise:
+        """The ends of the coverage's interval decide, as they hold an exact bound where its standard error is zero."""
+        if self._updates_fail(cell):
+            return Promise.UNCLEAR
+        coverage = self.coverage(cell)
+        if coverage.high < LEVEL - TOLERANCE:
+            return Promise.BROKEN
+        if coverage.low >= LEVEL - TOLERANCE:
+            spreads = self.spreads(cell)
+            width = decisions.by_ratio(spreads["claimed"], spreads["error"], margin=_TOO_WIDE)
+            return Promise.KEPT_BY_WIDTH if width is Comparison.HIGHER else Promise.KEPT
+        return Promise.UNCLEAR
+
+    def _updates_fail(self, cell: Cell) -> bool:
+        """Whether the cell's bars come from updates, and those fail even the control at that size."""
+        return not self.has_own_bars(cell.name) and self.coverage(Control(cell.n)).high < _LEAST_CONTROL
+
     @property
     def answer(self) -> str:
-        """The coverage of the first two predictors, at the largest size."""
-        n = self.sizes[-1]
-        cells = [Cell(name, n) for name in self.study.predictors][:_MOST_IN_ANSWER]
-        if self.coverage(Control(n)).high < _LEAST_CONTROL:
-            return f"{wording.CANNOT_TELL} with {n:,} rows, as even an exact posterior's bars miss too often on so few."
-        if all(np.isnan(self.coverage(cell).se) for cell in cells):
-            return f"{wording.CANNOT_TELL} whether the error bars keep their promise, as {TOO_FEW}."
-        if not any(_against_promise(self.coverage(cell)) for cell in cells):
-            return f"{wording.CANNOT_TELL} whether the error bars keep their promise with {n:,} rows."
-        first, *others = cells
-        sentences = [f"With {n:,} rows, the error bars of {self._how_often(first)}."]
-        sentences += [f"Those of {self._how_often(cell)}." for cell in others]
-        return " ".join(sentences)
+        """The first predictor on which the run decides leads, and the others follow without numbers."""
+        decided = [name for name, promise in self.conclusion.items() if promise is not Promise.UNCLEAR]
+        leader = next(iter(decided or self.conclusion))
+        opening = self._answer_on(Cell(leader, self.sizes[-1]))
+        clauses = []
+        for promise, clause in _ON_OTHER_BARS.items():
+            names = [name for name in self.conclusion if name != leader and self.conclusion[name] is promise]
+            if names:
+                clauses.append(clause.format(wording.listed([self.study.phrase(name) for name in names])))
+        return f"{opening} Of the others, {', and '.join(clauses)}." if decided and clauses else opening
 
-    def _how_often(self, cell: Cell) -> str:
-        """The end of a sentence on the cell's error bars. Bars that only cover by being wide are called so."""
+    def _answer_on(self, cell: Cell) -> str:
+        phrase = self.study.phrase(cell.name)
         coverage = self.coverage(cell)
-        verdict = _against_promise(coverage)
-        text = f"“{self.study.title(cell.name)}” hold the truth at {wording.percent(coverage.value)} of the points"
-        if verdict:
-            text += f", which is {verdict}"
-        if verdict != _LESS and self._overstates_error(cell):
-            text += ", but they overstate its error"
-        return text
-
-    def _overstates_error(self, cell: Cell) -> bool:
-        spreads = self.spreads(cell)
-        ratio = estimates.ratio(spreads["claimed"], spreads["error"])
-        return ratio is not None and ratio.low > _TOO_WIDE
+        measured = (
+            f"with {cell.n:,} rows, its {LEVEL:.0%} error bars hold the truth at {wording.percent(coverage.value)} of "
+            "the test points"
+        )
+        match self.conclusion[cell.name]:
+            case Promise.BROKEN:
+                return f"Not that of {phrase}: {measured}."
+            case Promise.KEPT:
+                return f"You can trust that of {phrase}: {measured}."
+            case Promise.KEPT_BY_WIDTH:
+                return f"That of {phrase} is safe but too wide: {measured}."
+            case Promise.UNCLEAR if self._updates_fail(cell):
+                return f"{wording.CANNOT_TELL} with {cell.n:,} rows, as even an exact posterior's bars miss too often."
+            case Promise.UNCLEAR if np.isnan(coverage.se):
+                return f"{wording.CANNOT_TELL} whether the error bars keep their promise, as {TOO_FEW}."
+            case Promise.UNCLEAR:
+                return f"{wording.CANNOT_TELL} for {phrase}: {measured}, but that share is too uncertain."
 
     @property
     def findings(self) -> list[str]:
         sentences = []
         for name in self.study.predictors:
             by_size = self._by_size([Cell(name, n) for n in self.sizes])
-            sentences.append(f"The bars of “{self.study.title(name)}” hold the truth at {by_size}.")
+            bars = "own bars" if self.has_own_bars(name) else "bars"
+            sentences.append(f"The {bars} of {self.study.phrase(name)} hold the truth at {by_size}.")
             sentences.append(self._finding_on_width(name))
         by_size = self._by_size([Control(n) for n in self.sizes])
         sentences.append(
@@ -292,17 +363,6 @@ def _root(square: Floats) -> Floats:
 
 def _with_margin(estimate: Estimate) -> str:
     return estimates.plus_minus(estimate.value, estimate.margin)
-
-
-def _against_promise(coverage: Interval) -> str | None:
-    """How a coverage compares with the level of the intervals. It is None if the run cannot tell."""
-    if coverage.low >= LEVEL - TOLERANCE and coverage.high <= LEVEL + TOLERANCE:
-        return "about as promised"
-    if coverage.high < LEVEL:
-        return _LESS
-    if coverage.low > LEVEL:
-        return "more than promised"
-    return None
 
 
 STUDY = Coverage

@@ -13,7 +13,7 @@ For a single row, that is k (k - 1) (g_k - g_(k-1))².
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -116,6 +116,40 @@ class ErrorBars:
         d = self.truth.d
         measuring = self.updates.seconds(self.predictor, self.n, count_of(self.points), d)
         return count * (drawing_seconds(self.n, d) + measuring)
+
+
+def has_own_error_bars(predictor: Predictor) -> bool:
+    """Whether it offers `error_bars(context, points)`, as `Corrected` does. Its updates are then not needed."""
+    return hasattr(predictor, "error_bars")
+
+
+@dataclass(frozen=True)
+class OwnErrorBars:
+    """Index r gives the predictor's own 95% intervals, from the first n rows of the truth's data set r.
+
+    The arrays "p1", "variance", "low" and "high" are [indices, m].
+    """
+
+    predictor: Any  # one that `has_own_error_bars`
+    truth: TruthModel
+    n: int
+    points: Floats | int  # [m, d], or how many of the truth's test points
+    seed: int
+
+    stored_name = "studies.intervals.OwnErrorBars"
+    stored_version: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        self.predictor.check(d=self.truth.d)
+
+    def __call__(self, indices: range) -> Arrays:
+        context = Context.draw(self.truth, self.seed, indices, self.n)
+        bars = self.predictor.error_bars(context, as_array(self.points, self.truth, self.seed))
+        return {name: values.astype(np.float32) for name, values in bars._asdict().items()}
+
+    def seconds(self, count: int) -> float:
+        d = self.truth.d
+        return count * (drawing_seconds(self.n, d) + self.predictor.seconds(self.n, count_of(self.points), d))
 
 
 @dataclass(frozen=True)

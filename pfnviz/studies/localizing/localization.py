@@ -17,6 +17,8 @@ from pfnviz.predictors.focused import LEAST_ROWS, Focused
 from pfnviz.predictors.focusing.patches import Balls
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
+from pfnviz.stats import decisions
+from pfnviz.stats.decisions import Comparison
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.grids import feature_frame, grid, grid_axis
@@ -31,7 +33,7 @@ COARSE_GRID = "The truth swings faster than the predictions' grid can show, so d
 _FINER_SIDES = (65, 97)  # points along each side of a map, where the usual grid is too coarse
 _POINTS_PER_SWING = 4  # from 0 to 1; with fewer, a map shows stripes that the truth does not have
 _POINT_DECIMALS = 8  # points enter a store key, which must not depend on a platform's last digit
-_CLEARLY_LESS = 0.9  # an error within a tenth of another is called about the same
+_ABOUT_THE_SAME = 0.1  # two errors are, if they differ by less than this share of the larger
 
 
 def swings(truth: TruthModel) -> float:
@@ -49,6 +51,19 @@ def square_grid(truth: TruthModel, side: int) -> Floats:
     """The points [side², 2] of a map, with the first feature changing fastest."""
     axis = np.linspace(-truth.reach, truth.reach, side)
     return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+
+
+def squared_error(truth: TruthModel, points: Floats, p1: Floats) -> float:
+    """The mean of (q - p0)² for the predictions `p1` [m] on a grid [m, d], weighted by the density of the features."""
+    density = None  # bounded features are uniform
+    if truth.features == "gaussian":
+        density = np.exp(-(points**2).sum(1) / 2)
+    return float(np.average((p1 - truth.p1(points)) ** 2, weights=density))
+
+
+def compare_errors(first: float, second: float) -> Comparison:
+    """Compare two errors on one data set, which involves no estimate. It is unclear while one of them is NaN."""
+    return decisions.against(first - second, 0, margin=_ABOUT_THE_SAME * max(first, second))
 
 
 @dataclass(frozen=True)
@@ -245,23 +260,37 @@ class LocalizationResult(StudyResult):
         )
 
     @property
+    def conclusion(self) -> Comparison:
+        """The localized predictor's squared error against the plain one's, on this data set."""
+        return compare_errors(self._squared_error("localized"), self._squared_error("plain"))
+
+    @property
     def answer(self) -> str:
-        if self.table.isna().any(axis=None):
-            return f"{wording.CANNOT_TELL} yet, as some predictions are still to be computed."
-        errors = {name: self._squared_error(name) for name in self.study.predictors}
-        plain, localized, focused = (wording.number(error) for error in errors.values())
-        if errors["localized"] < _CLEARLY_LESS * errors["plain"]:
-            effect = f"lowers the squared error from {plain} to {localized}"
-        elif errors["plain"] < _CLEARLY_LESS * errors["localized"]:
-            effect = f"raises the squared error from {plain} to {localized}"
-        else:
-            effect = f"leaves the squared error at about {plain}"
-        with_focus = f"Localizing along learned directions gives {focused}."
-        if self.study.truth.d == 1:
-            with_focus = f"Focusing gives {focused}, as one feature leaves it no direction to choose."
-        if self.local_weight == 0:
-            with_focus = "The focused predictor finds no reason to localize."
-        return f"On this data set, keeping only the query's neighbours {effect}. {with_focus}"
+        study = self.study
+        k = study.localized.neighbours(study.n, study.truth.d)
+
+        def error(name: str) -> str:
+            return wording.number(self._squared_error(name))
+
+        kept = "the row" if k == 1 else f"the {k:,} rows"
+        cause = f"On this data set, showing {study.predictor.phrase} only {kept} nearest to each query"
+        match self.conclusion:
+            case Comparison.LOWER:
+                return (
+                    f"Its predictions come closer to the truth. {cause} lowers its mean squared error from "
+                    f"{error('plain')} to {error('localized')}."
+                )
+            case Comparison.HIGHER:
+                return (
+                    f"Here its predictions get worse. {cause} raises its mean squared error from {error('plain')} to "
+                    f"{error('localized')}."
+                )
+            case Comparison.ABOUT_EQUAL if k >= study.n:
+                return "Nothing, as the rule keeps every row of so small a data set."
+            case Comparison.ABOUT_EQUAL:
+                return f"Here, little. {cause} leaves its mean squared error at about {error('plain')}."
+            case Comparison.UNCLEAR:
+                return f"{wording.CANNOT_TELL} yet, as some predictions are still to be computed."
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -318,12 +347,7 @@ class LocalizationResult(StudyResult):
         return table
 
     def _squared_error(self, name: str) -> float:
-        """The mean of (q - p0)^2 over the grid, weighted by the density of the features."""
-        truth = self.study.truth
-        density = None  # bounded features are uniform
-        if truth.features == "gaussian":
-            density = np.exp(-(self.study.points**2).sum(1) / 2)
-        return float(np.average((self.table[name] - self.table.p0) ** 2, weights=density))
+        return squared_error(self.study.truth, self.study.points, self.table[name].to_numpy())
 
 
 STUDY = Localization

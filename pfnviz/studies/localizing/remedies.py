@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
+from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError, whole_number
 from pfnviz.predictors.base import Predictor
+from pfnviz.predictors.corrected import Corrected
 from pfnviz.predictors.focused import Focused
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.remedies import Averaged, Bagged
-from pfnviz.stats import estimates
+from pfnviz.stats import decisions, estimates
+from pfnviz.stats.decisions import RATIO_MARGIN, Comparison
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.averaging.base import QUANTITIES, TOO_FEW
@@ -62,6 +67,7 @@ class Remedies(OverTestPoints, OnSizes):
         Averaged over k            averages the predictions localized to several k, weighted by held-out likelihood
         Bagged                     averages the predictions from random subsamples
         Focused                    localizes along the directions in which the prediction varies; it is pfnviz's own
+        Corrected                  learns the predictor's error from rows that it has not read; so is this
 
     Training further is tried on the bundled network only, and sharpening on pfnviz's own. At the largest size, the
     localized predictor is also run at each k in `sweep`. `BiasVariance` defines the quantities that are measured.
@@ -76,6 +82,15 @@ class Remedies(OverTestPoints, OnSizes):
 
     takes_own_features = True
 
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        return [cls(), cls.small("rings(d=5)"), cls.small("linear(d=5)")]
+
+    @classmethod
+    def small(cls, truth: str) -> Self:
+        """A cheaper run, on another truth."""
+        return cls(truth=truth, sizes=(250, 1000), sweep=(100,), datasets=20, test_points=25)
+
     @cached_property
     def remedies(self) -> dict[str, Predictor]:
         """The plain predictor, and then each remedy that applies to it."""
@@ -88,6 +103,7 @@ class Remedies(OverTestPoints, OnSizes):
         remedies["Averaged over k"] = Averaged(plain)
         remedies["Bagged"] = Bagged(plain)
         remedies["Focused"] = Focused(plain)
+        remedies["Corrected"] = Corrected(plain)
         return remedies
 
     @cached_property
@@ -124,6 +140,15 @@ class Remedies(OverTestPoints, OnSizes):
         if bias_variance is None:
             return None
         return RemediesResult(study, bias_variance)
+
+
+class Relief(Enum):
+    """The most that any remedy clearly achieves at the largest size."""
+
+    LESS_BIAS = "it lowers both the squared bias and the mean squared error"
+    LESS_ERROR = "it lowers the mean squared error"
+    NONE = "none lowers the mean squared error"
+    UNCLEAR = "unclear"
 
 
 @dataclass(frozen=True)
@@ -185,35 +210,84 @@ class RemediesResult(StudyResult):
                 rows.append((k, quantity, self.bias_variance.average(quantity, name, n)))
         return estimates.table(rows, "k", "quantity")
 
+    def lowers(self, name: str, quantity: str) -> bool | None:
+        """Whether a remedy takes more than a margin off the plain predictor's `quantity`, at the largest size.
+
+        It is None if the run cannot tell. The test allows for all the remedies being tried.
+        """
+        cells = [Cell(name, self.study.sizes[-1]), Cell(PLAIN, self.study.sizes[-1])]
+        if not all(self.bias_variance.has_intervals(*cell) for cell in cells):
+            return None
+        if np.array_equal(*(self.bias_variance.predictions[cell] for cell in cells)):
+            return False
+        remedied, plain = self.bias_variance.paired(quantity, cells)
+        to_beat = estimates.combine(lambda error: error / (1 + RATIO_MARGIN), plain)
+        comparison = decisions.by_ratio(remedied, to_beat, margin=0, among=len(self._remedy_names))
+        return {Comparison.LOWER: True, Comparison.HIGHER: False}.get(comparison)
+
+    def lowering(self, *quantities: str) -> list[str]:
+        """The remedies that lower all these quantities. That with the least mean squared error comes first."""
+        names = [name for name in self._remedy_names if all(self.lowers(name, quantity) for quantity in quantities)]
+        return sorted(names, key=lambda name: self._share(name, "mse"))
+
+    @property
+    def _is_complete(self) -> bool:
+        return all(Cell(name, self.study.sizes[-1]) in self.bias_variance.predictions for name in self._remedy_names)
+
+    @cached_property
+    def conclusion(self) -> Relief:
+        if not self._is_complete:
+            return Relief.UNCLEAR
+        if self.lowering("mse", "bias2"):
+            return Relief.LESS_BIAS
+        if self.lowering("mse"):
+            return Relief.LESS_ERROR
+        if all(self.lowers(name, "mse") is False for name in self._remedy_names):
+            return Relief.NONE
+        return Relief.UNCLEAR
+
     @property
     def answer(self) -> str:
-        """Names the remedy with the least mean squared error, if that is clearly below the plain predictor's."""
         n = self.study.sizes[-1]
-        if any(Cell(name, n) not in self.bias_variance.predictions for name in self._remedy_names):
-            return f"{wording.CANNOT_TELL} yet, as some remedies have no result at n = {n:,}."
-        if not all(self.bias_variance.has_intervals(name, n) for name in self.study.remedies):
-            return f"{wording.CANNOT_TELL} which remedy helps, as {TOO_FEW}."
-        errors = self.ratios[self.ratios.quantity == "mse"].sort_values("value")
-        if errors.empty:
-            return f"{wording.CANNOT_TELL}: at n = {n:,}, the plain predictor's error is not clearly above zero."
-        helping = errors[errors.high < 1]
-        if helping.empty:
-            if (errors.low >= 1).all():
-                return f"No remedy lowers the mean squared error at n = {n:,}."
-            return f"{wording.CANNOT_TELL} whether any remedy lowers the mean squared error at n = {n:,}."
-        best = helping.iloc[0]
-        return (
-            f"At n = {n:,}, “{best.remedy}” has the least mean squared error of the remedies that clearly help: "
-            f"{wording.percent(best.value)} of the plain predictor's. {self._answer_on_bias(best.remedy)}"
-        )
+        rows = wording.counted(n, "row")
+        plain = self.study.predictor.phrase
+        match self.conclusion:
+            case Relief.LESS_BIAS:
+                first, *_ = names = self.lowering("mse", "bias2")
+                return (
+                    f"With {rows}, {_remedies_lower(names)} both the squared bias and the total error of {plain}. "
+                    f"“{first}” leaves {self._bias_left(first)} of that bias, and "
+                    f"{wording.percent(self._share(first, 'mse'))} of that error."
+                )
+            case Relief.LESS_ERROR:
+                first, *_ = names = self.lowering("mse")
+                return (
+                    f"With {rows}, {_remedies_lower(names)} the total error of {plain}, but not clearly its bias. "
+                    f"“{first}” leaves {wording.percent(self._share(first, 'mse'))} of that error."
+                )
+            case Relief.NONE:
+                return f"None of these remedies helps here. With {rows}, none lowers the total error of {plain}."
+            case Relief.UNCLEAR if not self._is_complete:
+                return f"{wording.CANNOT_TELL} yet, as some remedies have no result with {rows}."
+            case Relief.UNCLEAR if not self.bias_variance.has_intervals(PLAIN, n):
+                return f"{wording.CANNOT_TELL} which remedy helps, as {TOO_FEW}."
+            case Relief.UNCLEAR:
+                return f"{wording.CANNOT_TELL} whether any remedy lowers the total error of {plain} with {rows}."
 
-    def _answer_on_bias(self, name: str) -> str:
+    def _share(self, name: str, quantity: str) -> float:
+        """The value of `ratio`, which exists whenever the remedy `lowers` the quantity."""
+        n = self.study.sizes[-1]
+        remedied, plain = self.bias_variance.paired(quantity, [Cell(name, n), Cell(PLAIN, n)])
+        return float(remedied.value / plain.value)
+
+    def _bias_left(self, name: str) -> str:
+        """A share whose interval reaches zero is given as an upper bound."""
         ratio = self.ratio(name, "bias2")
-        if ratio is None or ratio.high >= 1:
-            return "It does not clearly lower the squared bias."
+        if ratio is None or ratio.high - min(ratio.value, 0) >= 1:
+            return "an uncertain share"
         if ratio.low <= 0:
-            return f"It leaves at most {wording.percent(ratio.high - min(ratio.value, 0))} of the squared bias."
-        return f"It leaves {wording.percent(ratio.value)} of the squared bias."
+            return f"at most {wording.percent(ratio.high - min(ratio.value, 0))}"
+        return wording.percent(ratio.value)
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -234,7 +308,7 @@ class RemediesResult(StudyResult):
         n = study.sizes[-1]
         mse = self.bias_variance.average("mse", PLAIN, n)
         sentences = [
-            f"At n = {n:,}, {study.predictor.title} has mean squared error "
+            f"At n = {n:,}, {study.predictor.phrase} has mean squared error "
             f"{estimates.plus_minus(mse.value, mse.margin)}."
         ]
         if not self.ratios.empty:
@@ -253,12 +327,8 @@ class RemediesResult(StudyResult):
     def _finding_on_remedy(self, name: str, mse_ratio: Estimate) -> str:
         if mse_ratio.value == 1:
             return f"“{name}” is not active at this size: it gives the plain predictions."
-        if mse_ratio.high < 1:
-            effect = "helps"
-        elif mse_ratio.low > 1:
-            effect = "hurts"
-        else:
-            effect = "makes no clear difference"
+        effects = {True: "helps", False: "does not help", None: "may or may not help"}
+        effect = effects[self.lowers(name, "mse")]
         clauses = []
         for quantity, label in QUANTITIES.items():
             ratio = self.ratio(name, quantity)
@@ -271,6 +341,11 @@ class RemediesResult(StudyResult):
         return (
             f"In the sweep, squared bias is least at k = {best_k['bias2']:,}, and the total at k = {best_k['mse']:,}."
         )
+
+
+def _remedies_lower(names: Sequence[str]) -> str:
+    quoted = wording.listed([f"“{name}”" for name in names])
+    return f"the remedy {quoted} lowers" if len(names) == 1 else f"the remedies {quoted} lower"
 
 
 STUDY = Remedies

@@ -8,6 +8,7 @@ from pfnviz.studies.learners.trees import Trees
 
 def test_a_tree_keeps_its_bias_while_the_ensemble_moves_to_finer_trees():
     result = pfnviz.run("trees")  # stored
+    assert result.answer.startswith("No. Even with endless data")
     tree, ensemble = (rows for _, rows in result.table.groupby("predictor", sort=False))
     study = Trees()
     trained = study.summarize(Run(study.plan(), Store.from_environment()).done)
@@ -26,7 +27,9 @@ def test_a_split_placed_by_hand_decides_the_bias():
     def measured_bias2(result):
         return result.table.query("n == 4096").bias2.iloc[0]
 
-    assert measured_bias2(run(0)) < 0.001
+    on_the_step = run(0)
+    assert measured_bias2(on_the_step) < 0.001
+    assert on_the_step.answer.startswith("Only by luck")
     assert measured_bias2(run(1)) > 0.02
     with pytest.raises(pfnviz.InputError, match="different numbers"):
         run([1, 1])

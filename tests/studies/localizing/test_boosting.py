@@ -24,18 +24,19 @@ def test_the_errors_are_those_of_the_specs():
     assert result.ratios.value.iloc[-1] == mse[2] / mse[1]
 
 
-@pytest.mark.parametrize(("noise", "winner", "ratio"), [(0.5, "boosting", "0.25"), (2, "bagging", "4.00")])
-def test_the_answer_gives_the_winner_and_the_ratio(noise, winner, ratio):
+@pytest.mark.parametrize(("noise", "winner"), [(0.5, "boosting"), (2, "bagging")])
+def test_the_answer_gives_the_winner_and_the_ratio(noise, winner):
     study = Boosting(**SMALL | {"truth": "step(d=1, height=0)"})
     errors = np.random.default_rng(0).normal(0, 0.05, (20, 30))
     done = {method: {"p1": 0.5 + errors * (noise if method.name == BOOSTING else 1)} for method in study.methods}
     answer = study.summarize(done).answer
     assert f"{winner} does better" in answer
-    assert f"{ratio} times" in answer
+    assert "it has 25% of" in answer
 
 
 def test_the_answer_names_no_winner_where_there_is_none():
-    assert finished(predictor="constant").answer.startswith(CANNOT_TELL)
+    assert "about the same" in finished(predictor="constant", truth="sine(d=1)").answer
+    assert finished(predictor="window", datasets=3).answer.startswith(CANNOT_TELL)
 
 
 def test_a_context_that_holds_every_row_is_refused():

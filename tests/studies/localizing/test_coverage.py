@@ -6,8 +6,9 @@ import pfnviz
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.figures.localizing.coverage import intervals
+from pfnviz.predictors.base import Context
 from pfnviz.studies.base import Cell
-from pfnviz.studies.localizing.coverage import CONTROL, Control, Coverage
+from pfnviz.studies.localizing.coverage import CONTROL, Control, Coverage, Promise
 from pfnviz.studies.wording import CANNOT_TELL
 
 COIN = "ppd(histogram(splits=[]))"  # it ignores the feature, and estimates the share of ones
@@ -43,7 +44,7 @@ def test_a_bias_that_stays_takes_the_coverage_away():
         statistic = stats.nct(12, 0.025 / np.sqrt(0.25 / n))
         coverage = result.coverage(Cell(COIN, n))
         assert abs(coverage.value - (statistic.cdf(quantile) - statistic.cdf(-quantile))) < 3 * coverage.se
-    assert "less than promised" in result.answer
+    assert result.conclusion == {COIN: Promise.BROKEN}
 
 
 def test_three_data_sets_that_all_cover_prove_nothing():
@@ -55,19 +56,19 @@ def test_three_data_sets_that_all_cover_prove_nothing():
 
 
 @pytest.mark.parametrize(
-    ("claimed", "ending"),
+    ("claimed", "words"),
     [
-        (0.01, "less than promised."),
-        (0.02 * 1.96 / 2.179, "about as promised."),  # Student's quantile then gives the normal interval
-        (0.03, "more than promised, but they overstate its error."),
+        (0.01, "Not that of"),
+        (0.02 * 1.96 / 2.179, "You can trust"),  # Student's quantile then gives the normal interval
+        (0.03, "is safe but too wide"),
     ],
 )
-def test_the_answer_compares_the_claimed_error_with_the_actual_one(claimed, ending):
+def test_the_answer_compares_the_claimed_error_with_the_actual_one(claimed, words):
     study = Coverage(predictors=COIN, truth="step(d=1, height=0)", sizes=100)
     p1 = np.random.default_rng(0).normal(0.5, 0.02, (study.datasets, study.test_points))
     bars = {"p1": p1, "variance": np.full_like(p1, claimed**2)}
     result = study.summarize({Cell(COIN, 100): bars, Control(100): {"covered": np.ones(3)}})
-    assert result.answer.endswith(ending)
+    assert words in result.answer
     expected = 2 * stats.norm.cdf(2.179 * claimed / 0.02) - 1
     assert float(result.numbers.coverage[0].rstrip("%")) == pytest.approx(100 * expected, abs=3)
 
@@ -75,10 +76,37 @@ def test_the_answer_compares_the_claimed_error_with_the_actual_one(claimed, endi
 def test_a_partial_run_answers_for_the_sizes_that_are_ready():
     whole = finished(truth="step(d=1)", datasets=20)
     partial = whole.study.summarize({**whole.done, Control(4000): {}})
-    assert partial.answer.startswith("With 1,000 rows")
-    assert whole.answer.startswith("With 4,000 rows")
+    assert "with 1,000 rows" in partial.answer
+    assert "with 4,000 rows" in whole.answer
     with pytest.raises(pfnviz.InputError, match="n must be one of"):
         intervals(partial, n=4000)
+
+
+def test_where_the_control_fails_no_predictor_is_blamed():
+    result = finished(predictors="knn", sizes=20, datasets=20, control_datasets=100)
+    assert result.answer.startswith(CANNOT_TELL)
+    assert "even an exact" in result.answer
+
+
+def test_the_answer_gives_every_predictor_its_own_verdict():
+    study = Coverage(predictors=dict.fromkeys("abc", COIN), truth="step(d=1, height=0)", sizes=100)
+    p1 = np.random.default_rng(0).normal(0.5, 0.02, (study.datasets, study.test_points))
+    claimed = {"a": 0.005, "b": 0.04, "c": 0.005}
+    done = {Cell(name, 100): {"p1": p1, "variance": np.full_like(p1, claimed[name] ** 2)} for name in claimed}
+    answer = study.summarize(done | {Control(100): {"covered": np.ones(3)}}).answer
+    assert answer.startswith("Not that of “a”")
+    assert answer.endswith("miss too often for “c”, and the bars are safe but too wide for “b”.")
+
+
+def test_a_predictor_with_error_bars_of_its_own_is_judged_by_those():
+    result = finished(predictors="corrected(constant)", truth="step(d=1)", sizes=300, datasets=3)
+    study = result.study
+    context = Context.draw(study.truth, study.seed, [0], 300)
+    points = study.averaging.points_of(0)
+    bars = pfnviz.as_predictor("corrected(constant)").error_bars(context, points)
+    np.testing.assert_allclose(result.intervals[["low", "high"]].T, [bars.low[0], bars.high[0]], atol=1e-6)
+    p0 = study.truth.p1(points)
+    assert list(result.intervals.covered) == list((bars.low[0] <= p0) & (p0 <= bars.high[0]))
 
 
 def test_a_constant_has_no_error_bar_and_covers_nothing():

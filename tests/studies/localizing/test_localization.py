@@ -93,10 +93,10 @@ def test_a_dragged_query_moves_the_band_and_nothing_is_learned_again():
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"predictor": "window(99)", "truth": "step(d=1)"}, "lowers the squared error"),
-        ({"predictor": "window(99)", "truth": "step(d=1, height=0)", "k": 1}, "raises the squared error"),
-        ({"predictor": "knn", "k": 200}, "leaves the squared error"),
-        ({"predictor": "constant"}, "finds no reason to localize"),
+        ({"predictor": "window(99)", "truth": "step(d=1)"}, "lowers its mean squared error"),
+        ({"predictor": "window(99)", "truth": "step(d=1, height=0)", "k": 1}, "raises its mean squared error"),
+        ({"predictor": "knn", "k": 200}, "keeps every row"),
+        ({"predictor": "constant"}, "leaves its mean squared error"),
     ],
 )
 def test_the_answer_follows_the_conclusion(settings, words):

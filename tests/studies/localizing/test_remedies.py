@@ -11,22 +11,22 @@ SMALL = {"sizes": [100], "sweep": [], "datasets": 20, "test_points": 20}
 
 def test_on_the_papers_truth_focusing_is_the_remedy():
     result = pfnviz.run("remedies")  # stored
-    assert "“Focused” has the least" in result.answer
+    assert result.lowering("mse", "bias2")[0] == "Focused"
     errors = result.table[result.table.n == 4000].set_index("predictor").mse
-    assert f"{errors['Focused'] / errors['Plain']:.0%} of the plain" in result.answer
+    assert f"{errors['Focused'] / errors['Plain']:.0%} of that error" in result.answer
 
 
 @pytest.mark.parametrize(
     ("settings", "words"),
     [
-        ({"predictor": "constant", "truth": "step(d=1)"}, "No remedy lowers"),
-        ({"predictor": "constant", "truth": "step(d=1, height=0)"}, CANNOT_TELL),
-        ({"predictor": "knn(k=1)", "truth": "step(d=1, height=0)"}, "“Bagged” has the least"),
-        ({"predictor": "knn(k=1)", "truth": "step(d=1, height=0)"}, "does not clearly lower the squared bias"),
+        ({"predictor": "constant", "truth": "step(d=1)"}, "None of these remedies"),
+        ({"predictor": "constant", "truth": "step(d=1, height=0)"}, "None of these remedies"),
+        ({"predictor": "knn", "truth": "step(d=1)", "datasets": 3}, CANNOT_TELL),
+        ({"predictor": "knn(k=1)", "truth": "step(d=1, height=0)"}, "but not clearly its bias. “Bagged” leaves"),
     ],
 )
 def test_the_answer_follows_the_conclusion(settings, words):
-    assert words in pfnviz.run("remedies", **SMALL, **settings).answer
+    assert words in pfnviz.run("remedies", **SMALL | settings).answer
 
 
 def test_no_remedy_is_named_while_one_is_missing():
