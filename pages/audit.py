@@ -52,9 +52,9 @@ LESSON = Lesson(
         "Each panel is a truth. The solid line is the audited predictor, and the dashed lines are controls whose "
         "behaviour is known. A bias or a variance that vanishes keeps falling, and one that turns flat has met its "
         "floor. A triangle marks a value that is too small to measure, and is only an upper bound.",
-        "To find the reach, the audit reverses the labels beyond some distance from a query, and looks for the distance "
-        "at which that stops moving the prediction. The reach of a local predictor falls as the data sets grow. A flat "
-        "line means that the same neighbourhood counts however many rows it holds.",
+        "To find the reach, the audit reverses the labels beyond some distance from a query, and looks for the "
+        "distance at which that stops moving the prediction. The reach of a local predictor falls as the data sets "
+        "grow. A flat line means that the same neighbourhood counts however many rows it holds.",
     ),
     tries=(
         Try(
@@ -90,9 +90,11 @@ LESSON = Lesson(
             "same input, an answer on rows of one class, and no dependence on the other queries. Then it measures each "
             "property on each truth. A predictor learns from the labels if reversing them all makes it clearly worse.",
             "A verdict is *agrees* if the 95% interval lies inside a margin that was fixed beforehand, *disagrees* if "
-            "it lies wholly outside, and *inconclusive* otherwise. Bias and variance are judged by the evidence for and "
-            "against a floor, between the largest sizes. A floor can hide under a bias that is still falling, so the "
-            "answer gives a bound. A verdict speaks only of these truths and sizes.",
+            "it lies wholly outside, and *inconclusive* otherwise. Bias and variance are judged by the evidence for "
+            "and against a floor, between the largest sizes. A floor can hide under a bias that is still falling, so "
+            "the answer gives a bound. A verdict speaks only of these truths and sizes.",
+            "The answer is yes only if the verdicts on the bias, on locality and on learning all agree. It is neither "
+            "yes nor no unless the controls get their known verdicts on the bias.",
         ),
     ),
 )

@@ -3,6 +3,7 @@
 import argparse
 import os
 from pathlib import Path
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from pfnviz import outputs
@@ -24,12 +25,14 @@ from pfnviz.errors import InputError
 from pfnviz.paths import user_path
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pfnviz.api.result import Result
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "audit", _audit)
-    parser.add_argument("predictor", metavar="SPEC|module:object")
+    parser.add_argument("predictors", nargs="+", metavar="SPEC|module:object", help="several are audited side by side")
     parser.add_argument(
         "--truth", dest="truths", action="append", metavar="SPEC", help="or module:object; repeat it for more"
     )
@@ -50,8 +53,8 @@ def _audit(arguments: argparse.Namespace) -> str:
 
     _check_outputs(arguments)
     use_device(arguments)
-    settings = given(arguments, "predictor", "truths", "sizes", "datasets", "seed", "workers", "scheduler")
-    result = audit(**objects.loaded(settings))
+    settings = given(arguments, "truths", "sizes", "datasets", "seed", "workers", "scheduler")
+    result = audit(_predictors(arguments.predictors), **objects.loaded(settings))
     verdicts = _verdicts(result, arguments)
     output = arguments.output or _unused_report_path()  # chosen now, as another audit may have ended meanwhile
     prints_report = outputs.descriptor(output) == printing.OUTPUT
@@ -68,6 +71,16 @@ def _audit(arguments: argparse.Namespace) -> str:
         say(verdicts)
         return result._report()
     return verdicts
+
+
+def _predictors(texts: list[str]) -> object:
+    """One predictor, or several by the texts that were typed."""
+    if len(texts) == 1:
+        return objects.predictor(texts[0])
+    for text in texts:
+        if texts.count(text) > 1:
+            raise InputError(f"{text} is given twice. Name each predictor once.")
+    return objects.loaded({"predictors": texts})["predictors"]
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
@@ -90,8 +103,17 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 def _verdicts(result: "Result", arguments: argparse.Namespace) -> str:
     if arguments.format != "table" or arguments.table != "table":
         return result_text(result, arguments)
-    lines = []  # the sentences are too long for columns
-    for row in result.table.itertuples():
+    table = result.table
+    if "predictor" not in table:
+        return _in_lines(table)
+    blocks = [f"{name}\n{indent(_in_lines(rows), '    ')}" for name, rows in table.groupby("predictor", sort=False)]
+    return "\n".join(blocks)
+
+
+def _in_lines(table: "pd.DataFrame") -> str:
+    """The sentences are too long for columns."""
+    lines = []
+    for row in table.itertuples():
         lines.append(f"{row.property}: {row.verdict}")
         lines += [f"    {line}" for line in row.measured.splitlines()]
     return "\n".join([*lines, ""])

@@ -1,49 +1,56 @@
-"""The audited predictor beside its controls, with a panel for each truth."""
+"""The audited predictors beside the controls, with a panel for each truth."""
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.audit.controls import AUDITED, CONTROLS
+from pfnviz.studies.audit.controls import AUDITED, CONTROL_TITLES
+from pfnviz.studies.audit.margins import FOR_PROBABILITIES
 from pfnviz.studies.audit.result import AuditResult
+from pfnviz.studies.audit.side_by_side import SideBySideResult
 
-_CONTROL_MARKERS = ((theme.OLIVE, "square"), (theme.TEAL, "diamond"), (theme.ROSE, "cross"))
-_ERRORS_SHOWN = (1e-4, 0.3)
+_CONTROL_MARKERS = ((theme.GREY, "square"), (theme.TAN, "diamond"), (theme.SLATE, "cross"))  # no predictor's colours
+_ERRORS_SHOWN = FOR_PROBABILITIES.errors_shown
 _RADII_SHOWN = (0.05, 5.0)
 
+AnyAudit = AuditResult | SideBySideResult
 
-def bias(result: AuditResult) -> go.Figure:
+
+def bias(result: AnyAudit) -> go.Figure:
     """Squared bias against n."""
     return _curves(result, result.curves, "bias2", "squared bias", _ERRORS_SHOWN)
 
 
-def variance(result: AuditResult) -> go.Figure:
+def variance(result: AnyAudit) -> go.Figure:
     """Variance against n."""
     return _curves(result, result.curves, "variance", "variance", _ERRORS_SHOWN)
 
 
-def reach(result: AuditResult) -> go.Figure:
+def reach(result: AnyAudit) -> go.Figure:
     """The radius beyond which reversing labels no longer matters, against n. That of a local predictor falls."""
     return _curves(result, result.reach, "radius", "reach", _RADII_SHOWN)
 
 
-def _styles(result: AuditResult) -> dict[str, Style]:
-    """Each predictor's style. The audited one comes last, so that it is drawn on top."""
-    styles = {}
-    for name, (colour, symbol) in zip(CONTROLS, _CONTROL_MARKERS, strict=True):
-        styles[name] = Style(f"Control: {name}", colour, symbol, "dash")
-    styles[AUDITED] = Style(result.study.predictor.title, theme.BLUE)
-    return styles
+def _styles(result: AnyAudit) -> dict[str, Style]:
+    """Each predictor's style, by its name in the tables. The audited ones come last, so that they are drawn on top."""
+    controls = {
+        name: Style(title, colour, symbol, "dash")
+        for (name, title), (colour, symbol) in zip(CONTROL_TITLES.items(), _CONTROL_MARKERS, strict=True)
+    }
+    if isinstance(result, SideBySideResult):
+        return {CONTROL_TITLES[name]: style for name, style in controls.items()} | theme.styles(result.study)
+    predictor = result.study.predictor
+    return controls | {AUDITED: Style(predictor.title, theme.colour(predictor))}
 
 
 def _curves(
-    result: AuditResult, table: pd.DataFrame, quantity: str, axis_title: str, shown: tuple[float, float]
+    result: AnyAudit, table: pd.DataFrame, quantity: str, axis_title: str, shown: tuple[float, float]
 ) -> go.Figure:
     study = result.study
     curves = table[table.quantity == quantity]
     styles = _styles(result)
-    figure = theme.panels(*study.truths, height=320, gap=0.06)
+    figure = theme.panels(*map(study.truths.title, study.truths), height=320, gap=0.06)
     for column, truth_name in enumerate(study.truths, start=1):
         for name, style in styles.items():
             rows = curves[(curves.predictor == name) & (curves.truth == truth_name)]

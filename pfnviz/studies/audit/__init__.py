@@ -1,7 +1,7 @@
 """The audit, which measures every property that the paper names for one predictor.
 
-`settings` holds what the user chooses, and `controls` the predictors whose answers are known. `audit` plans
+`settings` and `truths` hold what the user chooses, and `controls` the predictors whose answers are known. `audit` plans
 the work, under the labels in `experiments`, with the tasks in `contract`, `reordered`, `reversed_labels` and
-`guarded`. `evidence` reads the arrays, `properties` judges them by the rules in `stats`, and `result` gathers the
-verdicts into tables.
+`guarded`. `evidence` reads the arrays, and `properties` judges them by the rules in `stats` and the `margins`.
+`result` gathers the verdicts into tables, and words their `conclusion`. `side_by_side` joins several audits.
 """

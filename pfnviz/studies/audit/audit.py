@@ -1,6 +1,8 @@
 """Every property that the paper names, measured for one predictor beside controls with known answers."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -48,6 +50,11 @@ class Audit(AuditSettings):  # it adds no fields, and mypy would misread the inh
     The audit first checks the contract, and then measures each of these properties on each truth. A truth
     with more features than the predictor takes is left out. `properties` says which rule judges each.
     """
+
+    @classmethod
+    def presets(cls) -> Sequence[Self]:
+        """The second has the controls on as many data sets as any quick predictor needs."""
+        return [cls(), cls(predictor="knn(k=1)")]
 
     def plan(self) -> Plan:
         return self._plan

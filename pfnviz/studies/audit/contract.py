@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.predictors.base import Context, Predictor
+from pfnviz.studies.audit.margins import FOR_PROBABILITIES, Margins
 from pfnviz.studies.audit.messages import as_bytes
 from pfnviz.truths.base import TruthModel
 
@@ -18,8 +19,6 @@ _QUERIES = 20
 _EXTRA_QUERIES = 9
 _EXTRA_QUERY_SHIFT = 2  # added to every feature, so that the extra queries change the queries' mean and range
 _FITS = 40  # about this many fits are made, over all checks
-_ROUNDING = 1e-4  # a smaller change of a probability is put down to rounding
-_SWAP_MARGIN = 0.1
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,7 @@ class _Trial:
     context: Context
     queries: Floats  # [m, d]
     minority: NDArray[np.bool_]  # [B, n], true in a random sixth of each data set's rows
+    margins: Margins = FOR_PROBABILITIES
 
     def p1(self, *, labels: NDArray[np.generic] | None = None, queries: Floats | None = None) -> Floats:
         """P(Y=1) as [B, m], with other labels or at other queries if those are given."""
@@ -49,7 +49,7 @@ def _check_shape_and_range(trial: _Trial) -> str:
 def _check_class_order(trial: _Trial) -> str:
     on_ones = trial.p1(labels=~trial.minority).mean()
     on_zeros = trial.p1(labels=trial.minority).mean()
-    if on_ones < on_zeros - _SWAP_MARGIN:
+    if on_ones < on_zeros - trial.margins.swap:
         return (
             f"P(Y=1) is {on_ones:.2f} on rows that are mostly ones, and {on_zeros:.2f} on rows that are mostly "
             "zeros. The classes look swapped: return P(Y=1), or the columns in the order 0, 1."
@@ -63,7 +63,7 @@ def _change_between_identical_calls(trial: _Trial) -> float:
 
 def _check_determinism(trial: _Trial) -> str:
     change = _change_between_identical_calls(trial)
-    if change > _ROUNDING:
+    if change > trial.margins.rounding:
         return f"Two identical calls differ by {change:.2g}. Fix its seed; that noise counts as variance."
     return ""
 
@@ -82,7 +82,7 @@ def _check_other_queries(trial: _Trial) -> str:
     alone = trial.p1()
     among_others = trial.p1(queries=np.concatenate([trial.queries, extra_queries]))[:, :_QUERIES]
     change = np.abs(alone - among_others).max()
-    if change > _ROUNDING + 3 * noise:
+    if change > trial.margins.rounding + 3 * noise:
         return f"Other queries move a prediction by {change:.2g}. Scale by the training rows alone."
     return ""
 

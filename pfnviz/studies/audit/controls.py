@@ -17,6 +17,7 @@ BIAS = "bias vanishes"
 LOCALITY = "local"
 LOCALIZATION = "localization helps"
 LEARNING = "learns from the labels"
+PROPERTIES = (SYMMETRY, SENSITIVITY, VARIANCE, BIAS, LOCALITY, LOCALIZATION, LEARNING)
 ON_SOME_TRUTH = (LOCALIZATION, LEARNING)  # one truth is enough for these; the others must hold on every truth
 
 
@@ -42,3 +43,4 @@ CONTROLS = {
         {SYMMETRY: DISAGREES, VARIANCE: AGREES, BIAS: DISAGREES, LOCALITY: DISAGREES},
     ),
 }
+CONTROL_TITLES = {name: f"Control: {name}" for name in CONTROLS}

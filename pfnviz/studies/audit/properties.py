@@ -21,11 +21,8 @@ from pfnviz.studies.audit.controls import (
 )
 from pfnviz.studies.audit.evidence import Evidence
 from pfnviz.studies.audit.experiments import CHANGES, ERRORS, EVERYWHERE, FAR_LABELS, LOCALIZED, ORDER, REVERSED
-from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
 
 _RESEEDING_ALLOWANCE = 1.5  # shuffling may change a random predictor this many times as much as reseeding does
-_NEGLIGIBLE_SQUARED_CHANGE = 1e-8
-_LOUDEST_NOISE = NEGLIGIBLE_CHANGE / 2  # in root mean square; more would blur the change that defines the reach
 _LIMITS = (SENSITIVITY, VARIANCE, BIAS, LOCALITY)  # these speak of what happens as n grows
 
 
@@ -51,30 +48,32 @@ def judge_properties(evidence: Evidence) -> dict[str, Judgement]:
 def floor_of(evidence: Evidence, quantity: str) -> floors.Floor:
     """Whether the "variance" of q, or the squared bias "bias2" = (E q − p0)², vanishes (section 5.1)."""
     sizes = evidence.study.sizes
+    margins = evidence.study.margins
     errors = evidence.errors(quantity, ERRORS)
     errors_everywhere = evidence.errors(quantity, EVERYWHERE)
     if quantity == "variance":
         changes = evidence.by_size("change", CHANGES, sizes)
         alpha = _exponent(evidence)
-        is_deterministic = _own_noise(evidence) ** 2 <= _NEGLIGIBLE_SQUARED_CHANGE
-        everywhere = floors.vanishes(sizes, errors_everywhere, floors.VARIANCE)
+        is_deterministic = _own_noise(evidence) ** 2 <= margins.negligible_squared_change
+        everywhere = floors.vanishes(sizes, errors_everywhere, margins.variance)
         shared = floors.vanishes(
             sizes,
             errors,
-            floors.VARIANCE,
+            margins.variance,
             exponent=alpha,
             exponent_drops=changes is not None and rules.exponent_drops(sizes, changes),
             is_insensitive=is_deterministic and rules.exponent_within(sizes, alpha).verdict == AGREES,
         )
     else:
         locality = _is_local(evidence).verdict
-        everywhere = floors.vanishes(sizes, errors_everywhere, floors.SQUARED_BIAS, locality=locality)
-        shared = floors.vanishes(sizes, errors, floors.SQUARED_BIAS, locality=locality)
+        everywhere = floors.vanishes(sizes, errors_everywhere, margins.squared_bias, locality=locality)
+        shared = floors.vanishes(sizes, errors, margins.squared_bias, locality=locality)
     return floors.with_levels_of(everywhere, shared)
 
 
 def _is_symmetric(evidence: Evidence) -> Judgement:
     """The order of the rows matters neither at the smallest size nor at the largest, where a model may subsample."""
+    negligible = evidence.study.margins.negligible_squared_change
     smallest = _is_symmetric_at(evidence, evidence.study.sizes[0])
     largest = _is_symmetric_at(evidence, evidence.study.sizes[-1])
     return Judgement(
@@ -82,27 +81,28 @@ def _is_symmetric(evidence: Evidence) -> Judgement:
         measured=f"{smallest.measured}; {largest.measured}",
         criterion=(
             f"at the smallest and the largest size, the squared change from shuffling exceeds {_RESEEDING_ALLOWANCE} "
-            f"times that from reseeding by at most {_NEGLIGIBLE_SQUARED_CHANGE:g}"
+            f"times that from reseeding by at most {negligible:g}"
         ),
     )
 
 
 def _is_symmetric_at(evidence: Evidence, n: int) -> Judgement:
     """Shuffling the rows changes q by no more than the predictor's own randomness explains (section 5.2)."""
+    negligible = evidence.study.margins.negligible_squared_change
     experiment = evidence.experiment(ORDER, n)
     shuffled = evidence.values("shuffled", experiment)
     reseeded = evidence.values("reseeded", experiment)
     excess: Estimate | float | None = None
     what = "the squared change from shuffling"
     if shuffled is not None and reseeded is not None:
-        is_random = reseeded.max() > _NEGLIGIBLE_SQUARED_CHANGE
-        if is_random and shuffled.max() > _NEGLIGIBLE_SQUARED_CHANGE:
+        is_random = reseeded.max() > negligible
+        if is_random and shuffled.max() > negligible:
             excess = estimates.mean(shuffled - _RESEEDING_ALLOWANCE * reseeded)
             what = f"{what} less {_RESEEDING_ALLOWANCE} times that from reseeding"
         else:
             excess = float(shuffled.max())  # with no noise to blame, or no change at all, this settles it
             what = "the largest squared change from shuffling"
-    return within(f"at n = {n:,}, {what}", excess, high=_NEGLIGIBLE_SQUARED_CHANGE)
+    return within(f"at n = {n:,}, {what}", excess, high=negligible)
 
 
 def _seems_to_subsample(evidence: Evidence) -> bool:
@@ -112,7 +112,8 @@ def _seems_to_subsample(evidence: Evidence) -> bool:
     at_largest = evidence.values("shuffled", evidence.experiment(ORDER, sizes[-1]))
     if at_smallest is None or at_largest is None:
         return False
-    return bool(at_smallest.max() <= _NEGLIGIBLE_SQUARED_CHANGE < at_largest.min())
+    negligible = evidence.study.margins.negligible_squared_change
+    return bool(at_smallest.max() <= negligible < at_largest.min())
 
 
 def _own_noise(evidence: Evidence) -> float:
@@ -139,7 +140,7 @@ def _is_local(evidence: Evidence) -> Judgement:
     radii = evidence.by_size("radius", FAR_LABELS, sizes)
     shares = evidence.by_size("share", FAR_LABELS, sizes)
     judgement = rules.is_local(sizes, radii, shares)
-    if _own_noise(evidence) > _LOUDEST_NOISE and judgement.verdict == DISAGREES:
+    if _own_noise(evidence) > evidence.study.margins.loudest_noise and judgement.verdict == DISAGREES:
         return _withheld(judgement, "its own randomness moves it enough to pass for an effect of far labels")
     return judgement
 

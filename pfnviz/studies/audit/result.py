@@ -10,16 +10,17 @@ import pandas as pd
 from pfnviz.engine.work import Done
 from pfnviz.errors import InputError
 from pfnviz.stats import estimates
-from pfnviz.stats.verdicts import DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
+from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, VERDICTS, Judgement
+from pfnviz.studies.audit.conclusion import Conclusion, conclude
 from pfnviz.studies.audit.contract import CHECKS, ESSENTIAL_CHECKS
-from pfnviz.studies.audit.controls import AUDITED, BIAS, CONTROLS, LEARNING, LOCALITY, ON_SOME_TRUTH
+from pfnviz.studies.audit.controls import AUDITED, BIAS, CONTROLS, LEARNING, LOCALITY, ON_SOME_TRUTH, PROPERTIES
 from pfnviz.studies.audit.evidence import MOST_FAILURES, Evidence
 from pfnviz.studies.audit.experiments import EVERYWHERE, FAR_LABELS, ContractCheck, Experiment
 from pfnviz.studies.audit.messages import as_text
 from pfnviz.studies.audit.properties import floor_of, judge_properties
 from pfnviz.studies.audit.settings import AuditSettings
 from pfnviz.studies.base import StudyResult
-from pfnviz.studies.wording import CANNOT_TELL, number, readable
+from pfnviz.studies.wording import CANNOT_TELL, listed, number, readable
 
 
 @dataclass(frozen=True)
@@ -140,31 +141,74 @@ class AuditResult(StudyResult):
         return bounds.set_index("truth").join(details.set_index("truth").verdict)
 
     @property
+    def verdicts(self) -> dict[str, str]:
+        """The audited predictor's verdict on each property."""
+        return {property_name: self.verdict(AUDITED, property_name) for property_name in PROPERTIES}
+
+    @property
+    def conclusion(self) -> Conclusion:
+        if not self.finished:
+            return Conclusion.UNFINISHED
+        missed_properties = [property_name for _, property_name in self._missed_answers()]
+        return conclude(self.verdicts, judges_controls=BIAS not in missed_properties)
+
+    @property
     def answer(self) -> str:
         """Whether the audited predictor's bias vanishes, in one or two sentences."""
-        if not self.finished:
-            return f"{CANNOT_TELL} so far, because the verdicts come when all the work is done."
-        if self.verdict(AUDITED, LEARNING) == DISAGREES:
-            return "This predictor does not learn from the labels on these truths, so more rows do not help it."
+        predictor = self.study.predictor.phrase
+        match self.conclusion:
+            case Conclusion.UNFINISHED:
+                return f"{CANNOT_TELL} so far, because the verdicts come when all the work is done."
+            case Conclusion.DOES_NOT_LEARN:
+                so = "its bias stays" if self.verdicts[BIAS] == DISAGREES else "a small bias would be luck"
+                return (
+                    f"On these truths, {predictor} does not learn from the labels, so {so}. Reversing every label "
+                    "hardly raises its error."
+                )
+            case Conclusion.UNCLEAR:
+                return self._unclear_in_words()
+            case Conclusion.TOO_SMALL:
+                seems = "to vanish" if self.verdicts[BIAS] == AGREES else "to have a floor"
+                return (
+                    f"{CANNOT_TELL}. The bias of {predictor} seems {seems}, but the run is too small to get the known "
+                    "answer for the bias of every control."
+                )
+            case Conclusion.FLOOR:
+                return f"Not as far as this run can see. {self._floor_in_words()}"
+            case Conclusion.NOT_LOCAL:
+                return f"{self._fall_in_words()} But it is not local, so it may well have a floor on other truths."
+            case Conclusion.UNCONFIRMED:
+                doubt = "is local" if self.verdicts[LOCALITY] != AGREES else "learns from the labels"
+                return f"{self._fall_in_words()} But this run cannot tell whether it {doubt}, so that may be luck."
+            case Conclusion.VANISHES:
+                return f"Yes, as far as this run can see. {self._fall_in_words()}"
 
-        verdict = self.verdict(AUDITED, BIAS)
-        bounds = self._bias_by_truth[self._bias_by_truth.verdict == verdict]
-        if verdict == DISAGREES:
-            truth = bounds.low.fillna(0).idxmax()
-            height = f" of at least {number(bounds.low[truth])}" if bounds.low[truth] > 0 else ""
-            return f"No. On {truth}, its squared bias levels off at a floor{height}."
+    def _floor_in_words(self) -> str:
+        """Of the truths on which the bias has a floor, this speaks of the one with the highest."""
+        lows = self._bias_by_truth.query(f"verdict == {DISAGREES!r}").low.fillna(0)
+        height = f", but stays above {number(lows.max())}" if lows.max() > 0 else ""
+        return (
+            f"When the truth is {self.study.truths.phrase(lows.idxmax())}, the squared bias of "
+            f"{self.study.predictor.phrase} does not head for zero with up to {self.study.sizes[-1]:,} rows{height}."
+        )
 
-        highest = bounds.high.max(skipna=False)
-        if verdict == INCONCLUSIVE:
-            truth = bounds.high.fillna(float("inf")).idxmax()
-            bound = "" if pd.isna(highest) else f" Any floor there is at most {number(highest)}."
-            return f"{CANNOT_TELL} whether its squared bias on {truth} vanishes or levels off at a floor.{bound}"
+    def _unclear_in_words(self) -> str:
+        """Of the truths without a verdict, this speaks of the one on which the floor could be highest."""
+        highs = self._bias_by_truth.query(f"verdict == {INCONCLUSIVE!r}").high
+        truth = highs.fillna(float("inf")).idxmax()
+        bound = "" if pd.isna(highs[truth]) else f" Any floor there is at most {number(highs[truth])}."
+        return (
+            f"{CANNOT_TELL} whether the squared bias of {self.study.predictor.phrase} vanishes or has a floor when "
+            f"the truth is {self.study.truths.phrase(truth)}.{bound}"
+        )
 
+    def _fall_in_words(self) -> str:
+        highest = self._bias_by_truth.high.max(skipna=False)
         bound = "" if pd.isna(highest) else f", and any floor is at most {number(highest)}"
-        seen = f"its squared bias is negligible or still falling at {self.study.sizes[-1]:,} rows{bound}"
-        if self.verdict(AUDITED, LOCALITY) == DISAGREES:
-            return f"On these truths, {seen}. But it is not local, so expect a floor on other truths."
-        return f"Yes, as far as this run can see. On every truth tried, {seen}."
+        return (
+            f"On every truth tried, the squared bias of {self.study.predictor.phrase} is negligible or still falling "
+            f"at {self.study.sizes[-1]:,} rows{bound}."
+        )
 
     @property
     def numbers(self) -> pd.DataFrame:
@@ -176,20 +220,31 @@ class AuditResult(StudyResult):
         if self.finished:
             headings = {"low": "floor at least", "high": "floor at most", "verdict": BIAS}
             table = table.join(self._bias_by_truth[list(headings)].rename(columns=headings), on="truth")
+        table = table.assign(truth=[self.study.truths.title(name) for name in table.truth])
         return readable(table, value=f"squared bias at {largest:,} rows")
 
     @property
     def findings(self) -> list[str]:
-        sentences = self._broken_checks() or [f"{self.study.predictor.title} keeps the contract."]
+        return [*self.own_findings, *self.findings_on_the_run]
+
+    @property
+    def own_findings(self) -> list[str]:
+        """The findings on the audited predictor."""
+        sentences = self._broken_checks() or ["The predictor keeps the contract."]
         if len(self.failures):
             sentences.append(self._failures_finding())
-        if not self.finished:
-            return [*sentences, "The verdicts come when all the work is done."]
         if self.verdict(AUDITED, LEARNING) == DISAGREES:
             sentences.append("It does not learn from the labels on these truths, so no other verdict speaks for it.")
         for verdict, rows in self.table.groupby("verdict"):
             sentences.append(f"{str(verdict).capitalize()}: {'; '.join(rows.property)}.")
-        return [*sentences, self._controls_finding(), self._scope_finding()]
+        return sentences
+
+    @property
+    def findings_on_the_run(self) -> list[str]:
+        """The findings that say how far the verdicts can be trusted."""
+        if not self.finished:
+            return ["The verdicts come when all the work is done."]
+        return [self._controls_finding(), self._scope_finding()]
 
     @property
     def cautions(self) -> list[str]:
@@ -210,21 +265,22 @@ class AuditResult(StudyResult):
             f"{MOST_FAILURES:.0%}, the verdict is inconclusive. The first message: {self.failures.message[0]}"
         )
 
-    def _missed_answers(self) -> list[str]:
+    def _missed_answers(self) -> list[tuple[str, str]]:
+        """Each control and property that did not get its known verdict."""
         missed = []
         for name, control in CONTROLS.items():
             for property_name, known_answer in control.known_answers.items():
                 if self.verdict(name, property_name) != known_answer:
-                    missed.append(f"{name} ({property_name})")
+                    missed.append((name, property_name))
         return missed
 
     def _controls_finding(self) -> str:
-        missed = self._missed_answers()
+        missed = [f"{name} ({property_name})" for name, property_name in self._missed_answers()]
         if not missed:
             return "Every control gave its known answer."
         return f"These controls missed their known answer, so use more or larger data sets: {', '.join(missed)}."
 
     def _scope_finding(self) -> str:
-        truths = ", ".join(self.study.truths)
+        truths = listed([self.study.truths.phrase(name) for name in self.study.truths])
         sizes = self.study.sizes
         return f"All this holds for {truths}, for n from {sizes[0]:,} to {sizes[-1]:,}."

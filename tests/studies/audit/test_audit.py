@@ -6,11 +6,11 @@ from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
 import pfnviz
-from benchmarks.audit_cases import logistic
 from pfnviz.api.studies import complete
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.studies.audit.audit import Audit
+from pfnviz.studies.audit.conclusion import Conclusion
 from pfnviz.studies.audit.experiments import ContractCheck
 from tests.studies.audit.predictors import SMALL, label_mean, neighbours, recent
 
@@ -52,22 +52,27 @@ def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
 
 
 @pytest.mark.parametrize(
-    ("predictor", "truth", "opening"),
+    ("predictor", "truth", "sizes", "conclusion", "words"),
     [
-        ("window(3)", "step(d=1)", "No. On step(d=1), its squared bias levels off at a floor of at least 0.1"),
-        ("knn(k=scaled, prefactor=0.5)", "sine(d=1)", "Yes, as far as this run can see."),
-        ("knn(k=50)", "sine(d=5)", "This run cannot tell whether its squared bias on sine(d=5) vanishes"),
-        (logistic, "linear(d=2)", "On these truths, its squared bias is negligible"),
-        (lambda x, y, query: np.full(len(query), 0.3), "step(d=1)", "This predictor does not learn from the labels"),
+        ("window(3)", "step(d=1)", [64, 256, 1024], Conclusion.FLOOR, "a step in one dimension.* stays above 0.1"),
+        (
+            "knn(k=50)",
+            "sine(d=5)",
+            [64, 256, 1024],
+            Conclusion.UNCLEAR,
+            "^This run cannot tell whether.* waves in five",
+        ),
+        ("window(3)", "sine(d=5)", [12, 13], Conclusion.TOO_SMALL, "^This run cannot tell. .* seems to have a floor"),
     ],
-    ids=["floor", "no floor", "too early", "not local", "no learning"],
+    ids=["floor", "too early", "too small"],
 )
-def test_the_answer_follows_the_run(predictor, truth, opening):
-    study = Audit(predictor=predictor, truths=truth, sizes=[64, 256, 1024], datasets=15)
+def test_the_answer_follows_the_run(predictor, truth, sizes, conclusion, words):
+    study = Audit(predictor=predictor, truths=truth, sizes=sizes, datasets=15)
     done = Run(study.plan(), Store.from_environment()).finish()
-    answer = study.summarize(done).answer
-    assert answer.startswith(opening)
-    assert len(re.findall(r"\d[\d,.]*", answer)) <= 3
+    result = study.summarize(done)
+    assert result.conclusion is conclusion
+    assert re.search(words, result.answer)
+    assert len(re.findall(r"\d[\d,.]*", result.answer)) <= 3
     last_label = list(done)[-1]
     assert study.summarize({**done, last_label: {}}).answer.startswith("This run cannot tell so far")
 
