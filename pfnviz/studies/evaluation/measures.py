@@ -13,7 +13,7 @@ from scipy.stats import rankdata
 from pfnviz.arrays import Floats, Integers
 from pfnviz.stats import estimates
 from pfnviz.stats.estimates import Estimate
-from pfnviz.studies.evaluation.auc_intervals import Auc, AucDifference
+from pfnviz.studies.evaluation.auc_intervals import Auc, AucDifference, independent_rows, lost_freedom
 
 MIN_PROBABILITY = 1e-6  # so that one confident mistake does not make the log loss infinite
 
@@ -74,14 +74,21 @@ def estimate(measure: str, folds: Sequence[tuple[Floats, Integers]], units: Inte
         return mean
     scored = np.isfinite(terms)
     labels = np.concatenate([y for _, y in folds])
-    units_per_class = pd.Series(units[scored]).groupby(labels[scored]).nunique()
-    return Auc(mean.value, mean.replicates, rarest=units_per_class.min())
+    scores = np.concatenate([probabilities[np.arange(len(y)), y] for probabilities, y in folds])  # of the own class
+    classes = [scored & (labels == label) for label in np.unique(labels[scored])]
+    rarest = min(independent_rows(scores[of_class], units[of_class]) for of_class in classes)
+    fold_of_row = np.repeat(range(len(folds)), [len(y) for _, y in folds])
+    scored_folds = [fold_of_row == fold for fold in np.unique(fold_of_row[scored])]
+    lost = sum(lost_freedom(labels[in_fold], units[in_fold]) for in_fold in scored_folds)
+    return Auc.of(mean, rarest, lost)
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:
     """The first estimate minus the second, paired by unit."""
     gap = estimates.combine(np.subtract, first, second)
-    return AucDifference(gap.value, gap.replicates, first.rarest) if isinstance(first, Auc) else gap
+    if isinstance(first, Auc) and isinstance(second, Auc):
+        return AucDifference(gap.value, gap.replicates, min(first.rarest, second.rarest), first.freedom)
+    return gap
 
 
 def mean_over_units(terms: Floats, units: Integers) -> Estimate | None:

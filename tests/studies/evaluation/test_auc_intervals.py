@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
+from benchmarks.auc_coverage import Design
 from pfnviz.studies.evaluation import measures
+from pfnviz.studies.evaluation.auc_intervals import independent_rows
 
 SAMPLES = 300
 FOLDS = 5
@@ -49,3 +51,20 @@ def test_with_many_rows_the_interval_is_the_usual_one():
     y = np.arange(4000) % 2
     estimate = estimated_auc(scores_with_auc(0.75, y, np.random.default_rng(0).normal(size=len(y))), y)
     assert estimate.high - estimate.low == pytest.approx(2 * 1.96 * estimate.se, rel=0.03)
+
+
+@pytest.mark.parametrize("has_one_label", [False, True])
+def test_ten_groups_that_mean_nothing_give_nearly_the_interval_of_independent_rows(has_one_label):
+    found = Design(groups=10, has_one_label=has_one_label, shared=0, auc=0.8).measure(samples=100)
+    of_rows = 2 * 1.96 * 0.0141  # Hanley and McNeil's standard error for 500 rows of each class
+    assert found["auc width"] < 1.5 * of_rows
+    assert found["difference width"] < 1.5 * of_rows
+    assert min(found["auc coverage"], found["difference coverage"]) >= 0.9  # over two standard errors below 95%
+
+
+def test_rows_that_nearly_repeat_their_group_count_once_and_unrelated_rows_nearly_in_full():
+    rng = np.random.default_rng(0)
+    groups = np.arange(2000) % 100
+    assert independent_rows(rng.normal(size=100)[groups] + rng.normal(size=2000) / 100, groups) < 101
+    assert independent_rows(rng.normal(size=2000), groups) > 1500
+    assert independent_rows(np.ones(2000), groups) == 100
