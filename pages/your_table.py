@@ -175,7 +175,8 @@ LESSON = Lesson(
     reading=(
         "Each line is a method, scored by its log loss on rows that it did not learn from, so lower is better. The "
         "*localized* network sees only the rows nearest to each query. The *focused* one first learns which directions "
-        "matter, and measures nearness along those.",
+        "matter, and measures nearness along those. The *corrected* one is not localized: it learns from the "
+        "network's mistakes on rows that the network has not read.",
         "The second panel subtracts the plain network's loss row by row, which makes the intervals narrower. A method "
         "clearly beats the plain network where its whole interval lies below zero.",
         "**A table alone cannot show bias,** as that needs the true probabilities. A held-out loss mixes bias, "

@@ -1,11 +1,14 @@
 """Learning curves on a table, the paired gain from localizing, and calibration."""
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
+from scipy.special import ndtri
 
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.stats import estimates
+from pfnviz.studies.evaluation.corrected_method import CORRECTED
 from pfnviz.studies.evaluation.focused_method import FOCUSED
 from pfnviz.studies.evaluation.methods import BOOSTING, LOCALIZED, LOGISTIC, NEIGHBOURS, PLAIN, RANDOM
 from pfnviz.studies.evaluation.result import EvaluationResult, Score
@@ -14,6 +17,7 @@ _STYLES = {
     PLAIN: Style("Plain", theme.BLUE, "circle"),
     LOCALIZED: Style("Localized", theme.GREEN, "square", "dash"),
     FOCUSED: Style("Focused", theme.RED, "triangle-up"),
+    CORRECTED: Style("Corrected", theme.MAGENTA, "triangle-down"),
     RANDOM: Style("Random context", theme.GREY, "x", "dot"),
     NEIGHBOURS: Style("Neighbours", theme.OLIVE, "diamond"),
     LOGISTIC: Style("Logistic regression", theme.PINK, "cross"),
@@ -47,8 +51,8 @@ def others(result: EvaluationResult) -> go.Figure:
 def calibration(result: EvaluationResult) -> go.Figure:
     """The observed share of a class against its predicted probability.
 
-    Bins with few predictions are left out. A bar is one binomial standard error either way, in which copies of a
-    row count once.
+    Bins with few predictions are left out. A bar is Wilson's 95% interval for the share, in which copies of a row
+    count once.
     """
     figure = theme.panels("", height=380)
     marks.theory(figure, [0, 1], [0, 1], "Calibrated")
@@ -57,7 +61,7 @@ def calibration(result: EvaluationResult) -> go.Figure:
         if method not in result.methods:
             continue
         rows = bins[bins.predictor == method]
-        standard_error = np.sqrt(rows.predicted * (1 - rows.predicted) / rows.effective_count)
+        below, above = _wilson_bars(rows.observed, rows.effective_count)
         marks.line(
             figure,
             rows.predicted,
@@ -67,11 +71,19 @@ def calibration(result: EvaluationResult) -> go.Figure:
             width=1.5,
             mode="lines+markers",
             marker_symbol=style.symbol,
-            error_y={"array": standard_error, "width": 0, "thickness": 1},
+            error_y={"array": above, "arrayminus": below, "width": 0, "thickness": 1},
         )
     figure.update_xaxes(title_text="predicted probability", range=_PROBABILITY_RANGE)
     figure.update_yaxes(title_text="observed share", range=_PROBABILITY_RANGE)
     return figure
+
+
+def _wilson_bars(share: pd.Series, count: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """How far the interval reaches below and above each share. It is not empty at a share of 0 or 1."""
+    added = ndtri((1 + estimates.LEVEL) / 2) ** 2
+    centre = (share * count + added / 2) / (count + added)
+    half_width = np.sqrt(added * (count * share * (1 - share) + added / 4)) / (count + added)
+    return share - (centre - half_width), (centre + half_width) - share
 
 
 def _draw_measure(
@@ -92,7 +104,6 @@ def _draw_measure(
 def _draw_seconds(figure: go.Figure, result: EvaluationResult, *, panel: int) -> None:
     for method, rows in result.table.groupby("predictor", sort=False):
         style = _STYLES[method]
-        margin = estimates.margin(rows.seconds_se, rows.folds)
         marks.line(
             figure,
             rows.n,
@@ -101,7 +112,7 @@ def _draw_seconds(figure: go.Figure, result: EvaluationResult, *, panel: int) ->
             panel,
             mode="lines+markers",
             marker_symbol=style.symbol,
-            error_y={"array": margin, "width": 0},
+            error_y={"array": rows.seconds_margin, "width": 0},
         )
     marks.log_axis(figure, 0.01, 1, panel)
 

@@ -1,23 +1,38 @@
 """A network's squared bias and variance under each of the truths that are fitted to a table, side by side."""
 
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 
 import pandas as pd
 
 from pfnviz.engine.work import Done, Plan
+from pfnviz.stats import decisions, estimates, floors
+from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
-from pfnviz.studies import wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.evaluation.fitted_truth import MODELS, fitted_labels, fitted_truth
 from pfnviz.studies.evaluation.network import on_table
 from pfnviz.studies.setting_types import PredictorSetting
+from pfnviz.studies.wording import CANNOT_TELL, number, readable
 from pfnviz.tables.problem import Problem
 
 SIZES = (50, 200, 800)
 _DATASETS = 40
 _NAME = "network"  # of the one predictor in each part
+_NEGLIGIBLE = floors.SQUARED_BIAS.negligible
+_MODEL_PHRASES = {"forest": "the random forest", "logistic": "the logistic regression"}
+
+
+class Bias(Enum):
+    """What the two fitted models say of the squared bias at the largest size."""
+
+    UNDER_BOTH = "clearly more than negligible under both"
+    UNDER_NEITHER = "negligible under both"
+    UNDER_ONE = "clearly more than negligible under one, and negligible under the other"
+    UNCLEAR = "unclear under at least one"
+    UNFINISHED = "the largest size is still to be done"
 
 
 @dataclass(frozen=True)
@@ -91,11 +106,52 @@ class BiasOnTableResult(StudyResult):
         return [self.answer]
 
     @property
+    def numbers(self) -> pd.DataFrame:
+        """The squared bias under each model, by size."""
+        rows = [
+            (MODELS[model], n, bias) for model in self.by_model for n, bias in self.averages("bias2", model).items()
+        ]
+        return readable(estimates.table(rows, "truth", "n"), value="squared bias")
+
+    @cached_property
+    def _last_biases(self) -> dict[str, Estimate]:
+        """The squared bias at the largest size, under each model for which it has an interval so far."""
+        biases = {model: self.averages("bias2", model).get(SIZES[-1]) for model in self.by_model}
+        return {model: bias for model, bias in biases.items() if bias and pd.notna(bias.se)}
+
+    @property
+    def conclusion(self) -> Bias:
+        if len(self._last_biases) < len(MODELS):
+            return Bias.UNFINISHED
+        biases = self._last_biases.values()  # one without error comes from a predictor that ignores its rows
+        found = {decisions.against_zero(bias, negligible=_NEGLIGIBLE, exact=True) for bias in biases}
+        if found == {Comparison.HIGHER}:
+            return Bias.UNDER_BOTH
+        if found == {Comparison.ABOUT_EQUAL}:
+            return Bias.UNDER_NEITHER
+        if found == {Comparison.HIGHER, Comparison.ABOUT_EQUAL}:
+            return Bias.UNDER_ONE
+        return Bias.UNCLEAR
+
+    @property
     def answer(self) -> str:
-        n = SIZES[-1]
-        biases = {model: self.averages("bias2", model).get(n) for model in self.by_model}
-        known = {model: bias for model, bias in biases.items() if bias and pd.notna(bias.se)}
-        clauses = [f"{wording.level(bias)} against {MODELS[model].lower()}" for model, bias in known.items()]
-        if len(clauses) < len(MODELS):
-            return f"{wording.CANNOT_TELL} yet, as the largest size is still to be done."
-        return f"With {n:,} rows, the squared bias is {', and '.join(clauses)}."
+        network = self.study.network.phrase
+        match self.conclusion:
+            case Bias.UNFINISHED:
+                return f"{CANNOT_TELL} yet, as the largest size is still to be done."
+            case Bias.UNDER_BOTH:
+                opening = f"Both fitted models agree that {network} is biased on data like these."
+            case Bias.UNDER_NEITHER:
+                opening = f"Both fitted models agree that {network} has hardly any bias on data like these."
+            case Bias.UNDER_ONE:
+                opening = f"Whether {network} is biased depends on which fitted model is right."
+            case Bias.UNCLEAR:
+                opening = f"{CANNOT_TELL} whether both fitted models show a bias of {network} that matters."
+        clauses = [f"{_level(bias)} against {_MODEL_PHRASES[model]}" for model, bias in self._last_biases.items()]
+        return f"{opening} With {SIZES[-1]:,} rows, its squared bias is {', and '.join(clauses)}."
+
+
+def _level(bias: Estimate) -> str:
+    """One number: the estimate, or an upper bound if its interval reaches zero."""
+    bound = number(max(bias.value, 0) + bias.margin)
+    return number(bias.value) if bias.low > 0 or bound == "0" else f"at most {bound}"

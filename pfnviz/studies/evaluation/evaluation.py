@@ -8,6 +8,7 @@ from typing import Any, Self
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.stats.copies import has_copies
+from pfnviz.studies.evaluation.corrected_method import FitCorrected, with_corrected
 from pfnviz.studies.evaluation.focused_method import MAX_FOCUSED_WIDTH, FitFocused, with_focused
 from pfnviz.studies.evaluation.methods import FitMethods
 from pfnviz.studies.evaluation.network import on_table
@@ -39,9 +40,16 @@ class FocusedSize:
     n: int
 
 
+@dataclass(frozen=True)
+class CorrectedSize:
+    """The label of the work in which the corrected network learns from the same rows."""
+
+    n: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation(OnTable):
-    """Compares the plain, the localized (Section 6.4) and the focused network with four other methods, on a table.
+    """Compares the plain, localized (Section 6.4), focused and corrected network with four other methods on a table.
 
     A table has no known truth, so each method q is scored by its loss on held-out rows. The main measure is
 
@@ -53,7 +61,7 @@ class Evaluation(OnTable):
 
     `table`       An example's name, a path, a DataFrame, or what `read_table` returned.
     `target`      The column of labels.
-    `network`     The predictor that is run plain, localized and focused.
+    `network`     The predictor that is run plain, localized, focused and corrected.
     `split`       "stratified", "grouped" or "time".
     `by`          The column of groups or of times, for those splits.
     `drop`        Columns that are not used as features.
@@ -92,12 +100,13 @@ class Evaluation(OnTable):
         """The tasks are made once, because those on a user's table have no key and are known only as objects."""
         network = on_table(self.network, self.problem.labels)
         network.check(d=self.problem.width)
-        plan: dict[TrainingSize | FocusedSize, Work] = {}
+        plan: dict[TrainingSize | FocusedSize | CorrectedSize, Work] = {}
         for n in self.sizes:
             task = FitMethods(network, self.problem, self.folds, n, self.seed, self._example_identity)
             plan[TrainingSize(n)] = Work(task, splits.FOLDS)
             if self.problem.width <= MAX_FOCUSED_WIDTH:
                 plan[FocusedSize(n)] = Work(FitFocused(task), splits.FOLDS)
+                plan[CorrectedSize(n)] = Work(FitCorrected(task), splits.FOLDS)
         return plan
 
     @property
@@ -116,6 +125,7 @@ class Evaluation(OnTable):
             arrays = done[TrainingSize(n)]
             if FocusedSize(n) in done:
                 arrays = with_focused(arrays, done[FocusedSize(n)])
+                arrays = with_corrected(arrays, done[CorrectedSize(n)])
             if length(arrays):
                 by_size[n] = arrays
         if not by_size:

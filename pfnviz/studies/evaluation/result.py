@@ -9,6 +9,7 @@ import pandas as pd
 
 from pfnviz.arrays import Arrays, Floats, Integers
 from pfnviz.engine.store import length
+from pfnviz.predictors.corrected import LEAST_ROWS as LEAST_CORRECTED_ROWS
 from pfnviz.predictors.focused import LEAST_ROWS
 from pfnviz.stats import estimates
 from pfnviz.stats.copies import first_rows
@@ -16,6 +17,8 @@ from pfnviz.stats.estimates import Estimate
 from pfnviz.studies import wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.evaluation import measures
+from pfnviz.studies.evaluation.conclusion import Conclusion, Effect, Finding, conclude, effect_of, in_words
+from pfnviz.studies.evaluation.corrected_method import CORRECTED, most_corrected_rows
 from pfnviz.studies.evaluation.focused_method import FOCUSED, MAX_FOCUSED_WIDTH, most_focused_rows
 from pfnviz.studies.evaluation.measures import MEASURES
 from pfnviz.studies.evaluation.methods import (
@@ -27,12 +30,13 @@ from pfnviz.studies.evaluation.methods import (
     can_compare_contexts,
     context_options,
 )
-from pfnviz.studies.evaluation.settings import OnTable
+from pfnviz.studies.evaluation.settings import ExampleTable, OnTable
 from pfnviz.studies.setting_types import given_settings
 from pfnviz.tables.splits import FOLDS
 
 NO_BIAS = "Bias cannot be measured here: that needs the true probabilities p₀, and a table has only labels."
 _CALIBRATION_BINS = 10
+_WAYS = {LOCALIZED: "keeping only the nearest rows", FOCUSED: "focusing on learned directions"}
 
 
 class Score(NamedTuple):
@@ -53,7 +57,7 @@ class EvaluationResult(StudyResult):
     """Held-out measures with their errors. The errors cover the choice of test rows, and not that of training rows."""
 
     study: OnTable
-    by_size: dict[int, Arrays]  # what `FitMethods` and `FitFocused` gave, for each n that has a finished fold
+    by_size: dict[int, Arrays]  # what `FitMethods` and each `FitAdded` gave, for each n that has a finished fold
 
     tables = ("table", "differences", "calibration", "predictions", "neighbours")
 
@@ -64,8 +68,8 @@ class EvaluationResult(StudyResult):
 
     @property
     def methods(self) -> tuple[str, ...]:
-        """The methods that were compared, in the order of the arrays. A wide table lacks the focused network."""
-        return (*METHODS, FOCUSED) if "local_weight" in self.by_size[self.largest] else METHODS
+        """The methods that were compared, in the order of the arrays. A wide table lacks the last two."""
+        return (*METHODS, FOCUSED, CORRECTED) if "local_weight" in self.by_size[self.largest] else METHODS
 
     @cached_property
     def scores(self) -> dict[Score, Estimate]:
@@ -135,6 +139,10 @@ class EvaluationResult(StudyResult):
         row["auc_low"] = np.nan if auc is None else auc.low
         row["auc_high"] = np.nan if auc is None else auc.high
         row["local_weight"] = arrays["local_weight"].mean() if method == FOCUSED else np.nan
+        for measure in ("log_loss", "brier"):
+            estimate = self.scores.get(Score(method, n, measure))
+            row[f"{measure}_margin"] = np.nan if estimate is None else estimate.margin
+        row["seconds_margin"] = estimates.margin(seconds.sem(), len(seconds))
         return row
 
     @cached_property
@@ -223,35 +231,69 @@ class EvaluationResult(StudyResult):
         return np.array(problem.classes)[problem.y[places]]
 
     @property
-    def verdict(self) -> str:
-        """Whether localization helps at the largest size.
-
-        It helps if it clearly beats both the plain network and a random context of the same size, and if its
-        log loss is below that of predicting the classes' shares.
-        """
+    def conclusion(self) -> Conclusion:
+        """Whether localization helps at the largest size."""
         n = self.study.sizes[-1]
         if not self._is_finished:
-            return "No verdict until every fold of the largest size is done."
+            return Conclusion.UNFINISHED
+        if context_options(n) == [None]:
+            return Conclusion.TOO_FEW_ROWS
+        if self.gap(LOCALIZED, PLAIN, n) is None:
+            return Conclusion.ONE_GROUP
+        return conclude(self.ways) if self.ways else Conclusion.TOO_FEW_ROWS
 
+    @cached_property
+    def ways(self) -> dict[str, Finding]:
+        """What the localized and the focused network do at the largest size. One that was never tried is left out."""
+        n = self.largest
+        found = {}
+        for method in _WAYS:
+            change = self.gap(method, PLAIN, n)
+            if change is None:
+                continue
+            if not self._never_localized(method):
+                effect = effect_of(change, beats_rivals=self._beats_rivals(method))
+                found[method] = Finding(effect, change.value)
+            elif self._was_tried(method):
+                found[method] = Finding(Effect.NOT_CHOSEN, 0.0)
+        return found
+
+    @property
+    def answer(self) -> str:
+        table = self.study.table
+        name = f"the {table.name.replace('_', ' ')} example" if isinstance(table, ExampleTable) else "your table"
+        plain = self.scores.get(Score(PLAIN, self.largest, "log_loss"))
+        findings = {_WAYS[method]: finding for method, finding in self.ways.items()}
+        return in_words(self.conclusion, name, plain.value if plain else np.nan, findings)
+
+    @property
+    def verdict(self) -> str:
+        """What the localized network does at the largest size, with the intervals."""
+        n = self.study.sizes[-1]
+        if self.conclusion is Conclusion.UNFINISHED:
+            return "No verdict until every fold of the largest size is done."
         if context_options(n) == [None]:
             return f"No verdict at n = {n:,}: the training rows are too few, so no localized network was compared."
-
-        against_plain = self.gap(LOCALIZED, PLAIN, n)
-        against_random = self.gap(LOCALIZED, RANDOM, n)
-        if against_plain is None or against_random is None:
+        if self.conclusion is Conclusion.ONE_GROUP:
             return f"No verdict at n = {n:,}: the test rows are all of one group, so there is no standard error."
-        if self._never_localized(LOCALIZED):
-            return self._why_never_localized(n)
-
-        if self._helps(LOCALIZED):
-            opening = "Localization helps"
-        elif against_plain.low > 0:
-            opening = "Localization hurts"
-        else:
-            opening = "No clear gain from localization"
+        if LOCALIZED not in self.ways:
+            return (
+                f"No verdict at n = {n:,}: in some folds, too few training rows of other groups or times were left "
+                "to compare a localized network with the plain one."
+            )
+        match self.ways[LOCALIZED].effect:
+            case Effect.NOT_CHOSEN:
+                why = "in every fold, the training rows favoured the plain network"
+                return f"No gain from localization at n = {n:,}: {why}."
+            case Effect.HELPS:
+                opening = "Localization helps"
+            case Effect.HURTS:
+                opening = "Localization hurts"
+            case Effect.DOUBTFUL_GAIN | Effect.SMALL | Effect.UNCLEAR:
+                opening = "No clear gain from localization"
         return (
-            f"{opening} at n = {n:,}: it changes the log loss by {against_plain:.3f}. "
-            f"Against a random context of the same size, the change is {against_random:.3f}."
+            f"{opening} at n = {n:,}: it changes the log loss by {self.gap(LOCALIZED, PLAIN, n):.3f}. "
+            f"Against a random context of the same size, the change is {self.gap(LOCALIZED, RANDOM, n):.3f}."
         )
 
     @property
@@ -259,14 +301,20 @@ class EvaluationResult(StudyResult):
         """Whether every fold of the largest size is done."""
         return length(self.by_size.get(self.study.sizes[-1], {})) == FOLDS
 
-    def _helps(self, method: str) -> bool:
-        """Whether the localized or the focused network clearly beats its rivals, and beats the classes' shares."""
+    def _beats_rivals(self, method: str) -> bool:
+        """Whether the method beats the classes' shares, and the localized one clearly beats a random context too."""
         n = self.largest
-        rivals = (PLAIN, RANDOM) if method == LOCALIZED else (PLAIN,)
-        gaps = [self.gap(method, rival, n) for rival in rivals]
-        if not all(gap is not None and gap.high < 0 for gap in gaps):
+        against_random = self.gap(method, RANDOM, n)
+        if method == LOCALIZED and not (against_random and against_random.high < 0):
             return False
         return self.scores[Score(method, n, "log_loss")].value < self._label_entropy
+
+    def _was_tried(self, method: str) -> bool:
+        """Whether every fold had the rows to choose by. A fold that has not keeps the plain network."""
+        n = self.largest
+        if method == FOCUSED:
+            return n >= LEAST_ROWS
+        return context_options(n) != [None] and all(can_compare_contexts(fold, n) for fold in self.study.folds)
 
     def _never_localized(self, method: str) -> bool:
         """Whether the localized or the focused network kept the plain answer in every fold of the largest size."""
@@ -276,55 +324,13 @@ class EvaluationResult(StudyResult):
         return bool((arrays["k"] == min(self.largest, MAX_CONTEXT)).all())
 
     @property
-    def answer(self) -> str:
-        """What the localized and the focused network do to the log loss at the largest size."""
-        n = self.study.sizes[-1]
-        if not self._is_finished:
-            return f"{wording.CANNOT_TELL} yet, as some folds of the largest size are still to be done."
-        if context_options(n) == [None]:
-            return f"{wording.CANNOT_TELL}: {n:,} training rows are too few to localize."
-        if self.gap(LOCALIZED, PLAIN, n) is None:
-            return f"{wording.CANNOT_TELL}: the test rows are all of one group, so there is no standard error."
-        names = {LOCALIZED: "keeping only the nearest rows", FOCUSED: "focusing on learned directions"}
-        effects = {name: self._effect(method) for method, name in names.items() if method in self.methods}
-        if not any(effects.values()):
-            return f"{wording.CANNOT_TELL} whether localization changes the log loss with {n:,} training rows."
-        if len(effects) == 2 and all(self._never_localized(method) for method in names) and all(effects.values()):
-            return f"No. With {n:,} training rows, every fold chose the plain network over both ways to localize."
-        clauses = [f"{name} {effect or 'brings no clear gain'}" for name, effect in effects.items()]
-        return f"With {n:,} training rows, {', and '.join(clauses)}."
-
-    def _effect(self, method: str) -> str | None:
-        """What the localized or the focused network does to the log loss, in words. It is None if that is unclear."""
-        n = self.largest
-        if self._never_localized(method):
-            was_tried = n >= LEAST_ROWS if method == FOCUSED else self._compared_contexts(n)
-            return "was not chosen in any fold" if was_tried else None
-        gap = self.gap(method, PLAIN, n)
-        if gap is not None and self._helps(method):
-            return f"lowers the log loss by {wording.number(-gap.value)}"
-        if gap is not None and gap.low > 0:
-            return f"raises the log loss by {wording.number(gap.value)}"
-        return None
-
-    @property
     def numbers(self) -> pd.DataFrame:
         """Each method's log loss at the largest size, and its paired difference from the plain network's."""
         rows = self.table_with_differences
-        columns = ["predictor", "n", "log_loss", "log_loss_se", "log_loss_minus_plain", "log_loss_minus_plain_se"]
+        gap = "log_loss_minus_plain"
+        columns = ["predictor", "n", "log_loss", "log_loss_se", "log_loss_margin"]
+        columns += [gap, f"{gap}_se", f"{gap}_low", f"{gap}_high"]
         return wording.readable(rows[rows.n == self.largest].reindex(columns=columns))
-
-    def _compared_contexts(self, n: int) -> bool:
-        return all(can_compare_contexts(fold, n) for fold in self.study.folds)
-
-    def _why_never_localized(self, n: int) -> str:
-        """The verdict if every fold kept the plain network, which it also does if it has nothing to choose by."""
-        if not self._compared_contexts(n):
-            return (
-                f"No verdict at n = {n:,}: in some folds, too few training rows of other groups or times were left "
-                "to compare a localized network with the plain one."
-            )
-        return f"No gain from localization at n = {n:,}: in every fold, the training rows favoured the plain network."
 
     @property
     def _label_entropy(self) -> float:
@@ -340,6 +346,7 @@ class EvaluationResult(StudyResult):
             self.verdict,
             self._describe_largest_size(),
             self._describe_focused(),
+            self._describe_corrected(),
             *self._describe_row_limits(),
             *self.study.problem.notes,
             *self.study.problem.notes_on_equal_rows,
@@ -353,7 +360,8 @@ class EvaluationResult(StudyResult):
         contexts = ", ".join(str(k) for k in self.by_size[n]["k"])
         best = self.table[self.table.n == n].sort_values("log_loss").iloc[0]
         return (
-            f"The network is {self.study.network.title}. At n = {n:,}, the folds chose contexts of {contexts} rows. "
+            f"The plain predictor is {self.study.network.phrase}. "
+            f"At n = {n:,}, the folds chose contexts of {contexts} rows. "
             f"The least log loss, {best.log_loss:.3f}, is that of: {best.predictor}."
         )
 
@@ -370,16 +378,30 @@ class EvaluationResult(StudyResult):
             return sentence
         return f"{sentence} It changes the log loss by {gap:.4f}."
 
+    def _describe_corrected(self) -> str:
+        n = self.largest
+        if CORRECTED not in self.methods:
+            return "So is the corrected network."
+        if not self.by_size[n]["correction_weight"].any():
+            return f"With fewer than {LEAST_CORRECTED_ROWS} different training rows, nothing is corrected."
+        weights = ", ".join(f"{weight:.0%}" for weight in self.by_size[n]["correction_weight"])
+        sentence = f"At n = {n:,}, the folds gave the corrected network's correction the weights {weights}."
+        gap = self.gap(CORRECTED, PLAIN, n)
+        return sentence if gap is None else f"{sentence} It changes the log loss by {gap:.4f}."
+
     def _describe_row_limits(self) -> list[str]:
         """A sentence for each limit that keeps training rows from a method."""
         n = self.study.sizes[-1]
         sizes_are_default = given_settings(self.study)["sizes"] is None
         sentences = []
         if n > MAX_CONTEXT:
-            focused = f", the focused one at most {most_focused_rows(self.study.problem):,}"
+            added = (
+                f", the focused one at most {most_focused_rows(self.study.problem):,}"
+                f", the corrected one at most {most_corrected_rows(self.study.problem):,}"
+            )
             sentences.append(
                 f"The plain network sees at most {MAX_CONTEXT:,} of the training rows"
-                f"{focused if FOCUSED in self.methods else ''}, and the others all. "
+                f"{added if FOCUSED in self.methods else ''}, and the others all. "
                 "So part of a gain may come from seeing more rows."
             )
         if sizes_are_default and n < self.study.available_rows:

@@ -7,7 +7,6 @@ from pfnviz.figures import figures_of
 from pfnviz.studies.evaluation.bias_on_table import BiasOnTable
 from pfnviz.studies.evaluation.fitted_truth import fitted_truth
 from pfnviz.tables.problem import Problem
-from tests.pages.harness import complaints, figures, python_snippets, settle, stop_jobs, visit
 from tests.tables.problems import FRAME
 
 
@@ -33,25 +32,9 @@ def test_both_models_get_the_same_rows_and_no_data_set_holds_a_test_point():
     assert not set(data[0, :, 0]) & set(points[:, 0])
 
 
-def test_both_models_are_drawn_on_one_scale_whichever_is_chosen():
-    problem = Problem.of(FRAME, "Label", ["site", "day"])
-    study = BiasOnTable(problem=problem, truth="forest", network="knn")
+def test_both_models_are_drawn_on_one_scale():
+    study = BiasOnTable(problem=Problem.of(FRAME, "Label", ["site", "day"]), network="knn")
     done = {label: work.task(range(work.count)) for label, work in study.plan().items()}
-    ranges = set()
-    for chosen in (study, study.with_settings(truth="logistic")):
-        result = chosen.summarize(done)
-        figure = figures_of(chosen)["curves"](result)
-        ranges |= {figure.layout.yaxis.range, figure.layout.yaxis2.range}
-        assert {"Truth: a random forest", "Truth: logistic regression"} <= {series.name for series in figure.data}
-    assert len(ranges) == 1
-    assert result.answer.index("logistic regression") < result.answer.index("a random forest")
-
-
-def test_the_page_measures_bias_on_three_classes_only_when_asked():
-    assert len(figures(visit("your-table", example="wine"))) == 3
-    app = settle(visit("your-table", example="wine", network="knn", fitted="logistic"))
-    assert not complaints(app)
-    assert len(figures(app)) == 4
-    assert any("assumes that the fitted model is right" in text.value for text in app.markdown)
-    assert len(python_snippets(app)) == 3  # no text can name that truth
-    stop_jobs()
+    figure = figures_of(study)["curves"](study.summarize(done))
+    assert figure.layout.yaxis.range == figure.layout.yaxis2.range
+    assert {"Truth: a random forest", "Truth: logistic regression"} <= {series.name for series in figure.data}
