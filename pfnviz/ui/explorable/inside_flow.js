@@ -9,6 +9,11 @@ const LANE_PIXELS = 21; // as in inside.css
 const STRIP_PIXELS = 13;
 const QUERY_LANE = LANES + 1.4;
 const THUMBNAIL_PIXELS = 96;
+const KEY = [
+  ["of-query", "the query reads a row"],
+  ["among-rows", "rows read rows"],
+  ["numbers", "numbers, from − to +"],
+];
 const middleOf = (lane) => (lane + 0.5) * LANE_PIXELS;
 
 export class Flow {
@@ -25,7 +30,8 @@ export class Flow {
     const names = element("p", { class: "sub" }, ...["x₁", "x₂", "class"].map((name) => element("span", {}, name)));
     this.tokenSize = element("p", { class: "sub" });
     const early = element("p", { class: "early" }, element("b", {}, "Running guess"), "the last read-out, applied early");
-    const result = [this.before, element("p", {}, "of class 1 at the query"), this.gauge, this.probability];
+    const key = element("ul", { class: "legend" }, ...KEY.map(([kind, text]) => element("li", { class: kind }, text)));
+    const result = [key, this.before, element("p", {}, "of class 1 at the query"), this.gauge, this.probability];
     this.stages = {
       table: element("section", { class: "stage table" }, heading(1, "Table"), names, this.table),
       tokens: element("section", { class: "stage tokens" }, heading(2, "Tokens"), this.tokenSize, this.tokens),

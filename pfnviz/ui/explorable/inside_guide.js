@@ -26,7 +26,7 @@ const CAPTIONS = [
     "Rows read rows.",
     () =>
       "In every layer, each row's token takes in a little of all the rows' tokens. So it comes to describe the " +
-      "table around it too. No line leaves the query's lane: nothing reads the query.",
+      "table around it too. None of these lines touches the query's lane, as nothing reads the query.",
   ],
   [
     "query",
@@ -40,7 +40,7 @@ const CAPTIONS = [
     "Reading is a weighted mean.",
     ({ network }) =>
       "Each row gets a score, the softmax turns the scores into shares, and the query takes the mean of the rows' " +
-      `values with those shares. Each layer does this ${network.heads} times side by side, and each is called a head.`,
+      `values with those shares. A layer has ${network.heads} heads, which each do this in their own way.`,
   ],
   [
     "guess",

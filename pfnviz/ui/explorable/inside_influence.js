@@ -16,7 +16,7 @@ export class Influence {
     const pictures = [this.attention, this.effect, this.scatter].map((picture) => picture.element);
     this.element = element(
       "section",
-      { class: "influence" },
+      { class: "influence behind-curtain" },
       element("h3", {}, "Attention is not influence"),
       element("div", {}, ...pictures),
     );

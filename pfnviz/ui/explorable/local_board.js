@@ -157,6 +157,10 @@ export function boardOf(values, stock, page) {
 }
 
 function repeatedPlaces(rows) {
-  const byPlace = Map.groupBy(rows, ([x1, x2]) => `${x1} ${x2}`);
-  return [...byPlace.values()].filter((same) => same.length > 1).map(([[x1, x2]]) => [x1, x2]);
+  const counts = new Map();
+  return rows.flatMap(([x1, x2]) => {
+    const place = `${x1} ${x2}`;
+    counts.set(place, (counts.get(place) ?? 0) + 1);
+    return counts.get(place) === 2 ? [[x1, x2]] : [];
+  });
 }

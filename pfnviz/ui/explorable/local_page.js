@@ -77,8 +77,9 @@ function searchOf(settings) {
 // Links to the other board's page carry the points and the query.
 function pointLinksAt(settings, place, page) {
   place.querySelector(".on-server").search = searchOf(settings);
+  const otherFile = new RegExp(`/${page.other}\\b[^/]*\\.html$`); // the short route may have a copy of its own
   for (const anchor of document.querySelectorAll("a[href]")) {
-    if (!anchor.pathname.endsWith(`/${page.other}.html`)) continue;
+    if (!otherFile.test(anchor.pathname)) continue;
     const carried = new URLSearchParams(anchor.search);
     for (const name of CARRIED) {
       if (name in settings) carried.set(name, settings[name]);

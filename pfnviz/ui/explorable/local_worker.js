@@ -10,7 +10,10 @@ const KEPT_ROWS = 17_000; // of all kept contexts together; each row takes 6 kB,
 const KEPT_MAPS = 8;
 const FLIPPING_WORK = 200 ** 3; // flips times n², so that all effects are measured on up to 200 points
 const FEWEST_FLIPS = 8;
-const QUICK_VOTE_POINTS = 250; // with more, a vote's effects wait for the end of a drag
+const COARSE_CELLS = { network: 12, vote: 24 }; // along a side of a first map
+const MANY_ROWS = 250; // with more, a first map is coarser still, and a vote's effects wait for the end of a drag
+const FEWEST_RANKED = 8;
+const ROUNDING = 1e-5;
 const CELLS_AT_ONCE = 64;
 const TURN_MILLISECONDS = 10; // of work, before the worker looks for a newer job
 const REPORT_MILLISECONDS = 300; // between two replies while effects are measured
@@ -139,8 +142,8 @@ function* readingOf(spec, { query, rows, rowsBefore }) {
 // The finished map if it is there already, and otherwise one that is coarse enough to keep up with a drag.
 function firstResolution(spec, { rows, resolution }) {
   if (maps.has(keyOf(spec, resolution, rows))) return resolution;
-  const sizes = predictors[spec] instanceof Network ? [12, 8] : [resolution, 24];
-  return sizes[rows.length <= QUICK_VOTE_POINTS ? 0 : 1];
+  const coarse = predictors[spec] instanceof Network ? COARSE_CELLS.network : COARSE_CELLS.vote;
+  return rows.length <= MANY_ROWS ? coarse : (2 * coarse) / 3;
 }
 
 // A network has a map for each layer's running guess, and any other predictor has one.
@@ -200,7 +203,7 @@ function withFlipped({ rows, points }, point) {
 
 function effectsAreQuick(spec, job) {
   if (!job.rows.length) return false;
-  if (!(predictors[spec] instanceof Network)) return job.rows.length <= QUICK_VOTE_POINTS;
+  if (!(predictors[spec] instanceof Network)) return job.rows.length <= MANY_ROWS;
   return toFlip(spec, job).every((point) => contexts.has(keyOf(spec, withFlipped(job, point))));
 }
 
@@ -220,7 +223,8 @@ function* measureEffects(spec, job, numbers, report) {
 function rankCorrelation(attention, effects) {
   const known = [...effects.keys()].filter((row) => effects[row] !== null);
   const columns = [known.map((row) => attention[row]), known.map((row) => Math.abs(effects[row]))];
-  if (known.length < 8 || columns.some((column) => Math.max(...column) - Math.min(...column) < 1e-5)) return null;
+  const isFlat = (column) => Math.max(...column) - Math.min(...column) < ROUNDING;
+  if (known.length < FEWEST_RANKED || columns.some(isFlat)) return null;
   const centredRanks = (column) => column.map((own) => column.reduce((sum, other) => sum + Math.sign(own - other), 0));
   const [first, second] = columns.map(centredRanks);
   const dot = (a, b) => a.reduce((sum, number, index) => sum + number * b[index], 0);
