@@ -1,9 +1,10 @@
-"""A class on one server: `python -m benchmarks.classroom [sliders] [dragging] [--hostile] [--minutes M]`.
+"""A class on one server: `python -m benchmarks.classroom [sliders] [dragging] [--hostile] [--short]`.
 
 sliders   60 visitors. Half of them open stored pages, and half ask for a new seed about every ten seconds.
 dragging  30 visitors. Each drags a point in the playground for a third of the time, and opens stored pages otherwise.
 
 With --hostile, 30 visitors open stored pages, first alone and then beside the three visitors of `hostile.py`.
+With --short, the visitors stay for 90 seconds in all. Unless loads are named, they are those of `sliders`.
 """
 
 import argparse
@@ -35,6 +36,7 @@ FRAME_SECONDS = 1 / 60  # a browser sends no more than one move in a frame
 GIVING_UP_SECONDS = 45  # a visitor who has no figure by then counts as an error
 MEMORY_READINGS = 10
 PEAK_SECONDS = 0.5  # between readings of the memory, in search of its peak
+SHORT_SECONDS = 90
 READERS = 30  # beside the hostile visitors
 
 
@@ -57,7 +59,7 @@ Role = Callable[[Visitor, np.random.Generator, Lesson], Awaitable[None]]  # one 
 async def read_stored_page(visitor: Visitor, rng: np.random.Generator, lesson: Lesson) -> None:
     page = str(rng.choice(STORED_PAGES))
     started = time.monotonic()
-    await visitor.open(page, "seed=0" if page in SEEDED_PAGES else "")
+    await visitor.open(page)
     lesson.waits["a stored page"].append((page, time.monotonic() - started))
     if not visitor.has_figure:
         lesson.errors[f"{page}: no figure"] += 1
@@ -84,7 +86,7 @@ async def drag_or_read(visitor: Visitor, rng: np.random.Generator, lesson: Lesso
     if rng.random() > 1 / 3:
         await read_stored_page(visitor, rng, lesson)
         return
-    await visitor.open("playground", "seed=0")
+    await visitor.open("playground")
     points = Playground().rows.as_rows()
     end = time.monotonic() + DRAG_SECONDS
     while time.monotonic() < end:
@@ -200,14 +202,17 @@ def main() -> None:
     parser.add_argument("loads", nargs="*", help="default: both")
     parser.add_argument("--hostile", action="store_true", help="in the place of the loads")
     parser.add_argument("--minutes", type=float, help="for each load (default: 10), or each half (default: 1.25)")
+    parser.add_argument("--short", action="store_true", help="in the place of --minutes")
     arguments = parser.parse_args()
     if arguments.hostile:
-        compare_with_hostile(60 * (arguments.minutes or 1.25))
+        compare_with_hostile(SHORT_SECONDS / 2 if arguments.short else 60 * (arguments.minutes or 1.25))
         return
-    for load in arguments.loads or LOADS:
+    loads = arguments.loads or (["sliders"] if arguments.short else list(LOADS))
+    seconds = SHORT_SECONDS / len(loads) if arguments.short else 60 * (arguments.minutes or 10)
+    for load in loads:
         with warm_server() as (port, server):
             print(load)
-            asyncio.run(teach(port, server, LOADS[load], 60 * (arguments.minutes or 10)))
+            asyncio.run(teach(port, server, LOADS[load], seconds))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """Times in a real browser, beside a trivial Streamlit page with one slider and one chart.
 
 `python -m benchmarks.feel` times every page that has a figure, and `python -m benchmarks.feel trees home` only those.
+`--short` times four pages, which have from one figure to four.
 """
 
-import sys
+import argparse
 import time
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import pandas as pd
 from playwright.sync_api import Page
 
 from benchmarks.side_by_side import SCREEN, side_by_side
+from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.tour import TOUR
 from tests.browser.harness import wait_for_figures
 
@@ -26,7 +28,8 @@ WATCH_FIGURES = """() => {
     window.original = drawn();
     window.changed = () => drawn().some(figure => !original.includes(figure));
 }"""
-PAGES = [entry.address for entry in TOUR if entry.address != "playground"]  # drag.py times its board
+PAGES = [entry.address for entry in TOUR if not lesson_of(entry.address).board]  # drag.py times the boards
+SHORT_PAGES = ["posterior", "trees", "attention", "locality"]
 REPEATS = 3
 SETTLE_MILLISECONDS = 500
 TIMEOUT_MILLISECONDS = 120_000
@@ -102,10 +105,14 @@ def measure(page: Page, url: str, trivial_url: str) -> dict[str, float]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("pages", nargs="*", help="default: all")
+    parser.add_argument("--short", action="store_true")
+    arguments = parser.parse_args()
     rows = {}
     with side_by_side() as (browser, url, trivial_url):
         page = browser.new_page(viewport=SCREEN)
-        for name in sys.argv[1:] or PAGES:
+        for name in arguments.pages or (SHORT_PAGES if arguments.short else PAGES):
             page_url = f"{url}/{name}".removesuffix("home")
             rows[name] = measure(page, page_url, trivial_url)
     table = pd.DataFrame(rows).T

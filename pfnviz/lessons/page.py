@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pfnviz.engine.workers import WorkerDied
 from pfnviz.errors import InputError, Unavailable
 from pfnviz.lessons import claim_box, curtain, route, tour
 from pfnviz.lessons.address import MANNERS, Address
 from pfnviz.lessons.arranging import Arranger
-from pfnviz.lessons.controls import Control
+from pfnviz.lessons.controls import Button, Control
 from pfnviz.lessons.form import Upload
 from pfnviz.lessons.lesson import Experiment, Lesson, lesson_of
 from pfnviz.lessons.parts import Box, Content, Link, Numbers, OutcomeOf, Part, Row, Section, Shown, Text
@@ -111,8 +112,14 @@ def _before_outcome(experiment: Experiment, settings: Settings) -> Content:
 
 def _outcome(number: int, settings: Settings) -> Content:
     if number in settings.failures:
-        return [message(settings.failures[number])]
+        return _failure(settings.failures[number], number)
     return [OutcomeOf(number)] if number in settings.setups else []
+
+
+def _failure(error: InputError, number: int) -> Content:
+    """The message, and a button if another try may succeed. That changes nothing, but reads the address again."""
+    again = Button(name=f"again/{number}", label="Try again", value=None, change=lambda *_: {})
+    return [message(error), again] if isinstance(error, WorkerDied) else [message(error)]
 
 
 def _tries(lesson: Lesson, address: Address) -> Box:

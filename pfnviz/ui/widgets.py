@@ -44,7 +44,7 @@ def _widgets() -> _Widgets:
 def show(control: Control) -> None:
     if isinstance(control, controls.Button):
         kind: Any = "primary" if control.is_primary else "secondary"
-        st.button(control.label, help=control.help, type=kind, on_click=_enter, args=(control, None))
+        st.button(control.label, control.name, help=control.help, type=kind, on_click=_enter, args=(control, None))
         return
     widgets = _widgets()
     last = widgets.by_name.get(control.name)

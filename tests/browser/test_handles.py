@@ -150,6 +150,16 @@ def test_play_lets_n_grow_while_the_axes_hold_still(page, url):
     assert page.evaluate(f"{FIRST_PLOT}._fullLayout.xaxis.range") == [-3.1, 3.1]
 
 
+def test_play_does_not_wait_for_the_rest_of_a_long_study(page, url):
+    page.goto(f"{url}/locality?radius=0.55&datasets=2000")
+    page.get_by_role("button", name="Play").click()
+    page.wait_for_url("**n=*")
+    smallest = settings(page)["n"]
+    page.wait_for_url(lambda address: f"n={smallest}&" not in address)
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Stop", exact=True).last).to_be_visible()
+
+
 def test_a_click_loads_the_region_under_the_pointer(page, url):
     open_page(page, f"{url}/truth-and-model")
     just_across_an_edge = {

@@ -129,13 +129,15 @@ def test_the_command_for_a_study_computes_the_same_work(page, monkeypatch):
 
 
 def ends(control):
+    """TabPFN needs weights, and is left to tests/pages."""
+    options = [option for option in getattr(control, "options", ()) if "tabpfn" not in str(option)]
     match control:
         case controls.Slider(low=low, high=high) | controls.NumberBox(low=low, high=high):
             return [low, high]
-        case controls.Steps(options=options) | controls.Select(options=options):
-            return [*options][:1] + [*options][-1:]
-        case controls.Several(options=options):
-            return [[*options][:2], [*options][-5:]]
+        case controls.Steps() | controls.Select():
+            return [options[0], options[-1]]
+        case controls.Several():
+            return [options[:2], options[-5:]]
         case controls.Toggle(value=value):
             return [not value]
     return []

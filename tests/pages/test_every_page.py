@@ -23,13 +23,20 @@ def test_it_opens_on_stored_figures_with_all_its_controls(page, no_work):
     assert not app.query_params
 
 
-@pytest.mark.parametrize("page", [entry.address for entry in TOUR])
-def test_a_page_that_offers_tabpfn_takes_it_at_settings_that_fit(page, no_work, tabpfn_weights):
-    controls = read_settings(Address(page)).form.controls
-    names = [each.name for each in controls if each.name in PREDICTOR_NAMES and "tabpfn" in each.options]
-    for name in names:
-        app = visit("glossary")
+def offers_of_tabpfn():
+    """Each page with the name of its control for the predictor, if that lists TabPFN."""
+    for entry in TOUR:
+        for control in read_settings(Address(entry.address)).form.controls:
+            if control.name in PREDICTOR_NAMES and "tabpfn" in getattr(control, "options", ()):
+                yield entry.address, control.name
+
+
+def test_a_page_that_offers_tabpfn_takes_it_at_settings_that_fit(no_work, tabpfn_weights):
+    offers = list(offers_of_tabpfn())
+    assert len(offers) > 10
+    app = visit("glossary")
+    for page, name in offers:
         for spec in ("tabpfn", "tabpfn(mode=plain)"):
-            assert not complaints(go(app, page, **{name: spec}))
+            assert not complaints(go(app, page, **{name: spec})), page
             lowered = set(app.session_state["tab"].address.parameters) - {name}
-            assert any("would take too long" in caption.value for caption in app.caption) == bool(lowered)
+            assert any("would take too long" in caption.value for caption in app.caption) == bool(lowered), page

@@ -1,6 +1,7 @@
-// The button that lets n grow. Each step changes the address, and the next waits until its figure is complete.
+// The button that lets n grow. Each step changes the address, and the next waits until its figure is drawn.
 
 const STEP_MILLISECONDS = 500;
+const PARTIAL_STEP_MILLISECONDS = 2000; // the rest of a study may take minutes, and Play does not wait for that
 
 export class Player {
   constructor(root, link, onRest) {
@@ -17,9 +18,13 @@ export class Player {
     this.button.hidden = !play;
     if (!play) return;
     this.label();
-    if (!this.playing || this.timer || partial || !this.link.idle || play.n !== this.asked) return;
-    if (this.nextSize() === undefined) this.stop();
-    else this.timer = setTimeout(() => this.step(this.nextSize()), STEP_MILLISECONDS);
+    if (!this.playing || !this.link.idle || play.n !== this.asked) return;
+    if (this.nextSize() === undefined) return this.stop();
+    const pause = partial ? PARTIAL_STEP_MILLISECONDS : STEP_MILLISECONDS;
+    if (this.timer && this.pause <= pause) return;
+    clearTimeout(this.timer);
+    this.pause = pause;
+    this.timer = setTimeout(() => this.step(this.nextSize()), pause);
   }
 
   nextSize() {
