@@ -1,17 +1,16 @@
-"""The files of the static site."""
+"""Writing the static site into a folder."""
 
-from importlib.resources import files
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-
-from plotly.offline import get_plotlyjs
 
 from pfnviz import outputs
 from pfnviz.errors import InputError
-from pfnviz.reports.site import page
-from pfnviz.reports.site.content import Course
+from pfnviz.reports.site import assets, boards
+from pfnviz.reports.site.contents import FILE_WITH_SETTINGS
 
+_HOME_PAGE = "index.html"
 _OWN_MARK = b'<meta name="generator" content="pfnviz '  # in every page
-_SHARED_FILES = ("site.css", "figures.js", "plotly.js")
 
 
 def check(folder: Path) -> None:
@@ -23,28 +22,27 @@ def check(folder: Path) -> None:
     with outputs.explaining("The site", folder):
         if not outputs.holds_files(folder):
             return
-        earlier_pages = [path.name for path in folder.glob("*.html") if _is_own_page(path)]
-    if page.file_name(page.HOME) not in earlier_pages:
+        earlier_pages = _own_pages(folder)
+    if _HOME_PAGE not in earlier_pages:
         raise InputError(
             f"{folder} already holds other files. Choose a new or empty folder, or that of an earlier export."
         )
-    outputs.check_folder("The site", folder, [*earlier_pages, *_SHARED_FILES])
+    outputs.check_folder("The site", folder, [*earlier_pages, *assets.FILE_NAMES, *boards.FILE_NAMES])
 
 
-def _is_own_page(path: Path) -> bool:
-    return path.is_file() and _OWN_MARK in path.read_bytes()
+def write(files: Mapping[str, str | bytes], folder: Path) -> Path:
+    """Write all the `files` into `folder` or none of them, and return the path of the home page.
 
-
-def write(course: Course, folder: Path) -> Path:
-    """Write the course into `folder`, and return the path of its home page."""
+    The runs of an earlier export to which no page leads any more are then deleted.
+    """
     check(folder)
-    texts = {page.file_name(one.address): page.to_html(one, course) for one in course.pages}
-    texts["site.css"] = course.style + _asset("page.css")
-    texts["figures.js"] = course.figure_script + _asset("figures.js")
-    texts["plotly.js"] = get_plotlyjs()
-    outputs.write_folder("The site", folder, texts)
-    return folder / page.file_name(page.HOME)
+    outputs.write_folder("The site", folder, files)
+    with suppress(OSError):  # one that stays does no harm
+        for name in _own_pages(folder):
+            if name not in files and FILE_WITH_SETTINGS.fullmatch(name):
+                (folder / name).unlink()
+    return folder / _HOME_PAGE
 
 
-def _asset(name: str) -> str:
-    return (files(__package__) / name).read_text(encoding="utf-8")
+def _own_pages(folder: Path) -> list[str]:
+    return [path.name for path in folder.glob("*.html") if path.is_file() and _OWN_MARK in path.read_bytes()]

@@ -1,105 +1,100 @@
-"""One page of the course as HTML."""
+"""One address of the course as a whole document. It loads nothing but the files beside it."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Container
 from html import escape
 from importlib.resources import files
 from itertools import groupby
 from string import Template
 
-from pfnviz.figures import toolbar
-from pfnviz.reports.site import markdown
-from pfnviz.reports.site.content import Code, Control, Course, Figure, Fold, Group, Heading, Item, Link, Page, Table
+from pfnviz.lessons import tour
+from pfnviz.lessons.address import PRESENT, ROUTE, Address
+from pfnviz.lessons.lesson import lesson_of
+from pfnviz.lessons.page import Page, open_page
+from pfnviz.lessons.reader import FinishedPage, read
+from pfnviz.reports.site import contents, markdown, steps
+from pfnviz.reports.site.contents import Chapter
+from pfnviz.reports.site.parts import Renderer
+from pfnviz.studies.wording import listed
 from pfnviz.version import __version__
 
 SERVER = "http://127.0.0.1:8501"  # where `pfnviz serve` listens, unless it is told otherwise
-HOME = "home"
 _TEMPLATE = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
-_NEEDS_SERVER = '<a class="needs-server" href="#server">needs the server</a>'
 
 
-def file_name(address: str) -> str:
-    return "index.html" if address == HOME else f"{address}.html"
-
-
-def to_html(page: Page, course: Course) -> str:
-    """Return the whole document. It loads nothing but the files beside it."""
+def to_html(address: Address, chapter: Chapter, exported: Container[Address]) -> str:
+    """Compute what the page lacks, and return its document. Its links lead to the `exported` addresses."""
+    finished = read(address)
+    render = Renderer(finished, chapter, exported)
+    body = _body(finished.page, render)
+    templates = [
+        f'<template data-manner="{name}">{_body(open_page(shown), render)}</template>'
+        for name, shown in _other_manners(address).items()
+    ]
+    has_figures = any(outcome.figures for outcome in finished.outcomes.values())
     return _TEMPLATE.substitute(
         version=__version__,
-        title=escape(page.title),
-        menu=_menu(course, page),
-        body=_items(page.items),
-        settings=_settings(page.settings),
-        live_address=_live_address(page.address),
+        title=escape(tour.ENTRIES[address.page].title),
+        figure_script='<script defer src="figures.js"></script>' if has_figures else "",
+        menu=_menu(address.page),
+        additions=_additions(finished),
+        body=body,
+        templates="\n".join(templates),
+        live_address=escape(f"{SERVER}{address}"),
+        settings=_settings(finished.page),
     )
 
 
-def _live_address(address: str, query: str = "") -> str:
-    path = "" if address == HOME else address
-    return escape(f"{SERVER}/{path}?{query}" if query else f"{SERVER}/{path}")
+def _body(page: Page, render: Renderer) -> str:
+    return f"<h1>{markdown.line(page.question)}</h1>\n{render(page.notices)}\n{render(page.parts)}"
 
 
-def _menu(course: Course, current: Page) -> str:
+def _other_manners(address: Address) -> dict[str, Address]:
+    """Return the other ways to show the page, by the names that site.js gives them."""
+    manners = {"present": address.changed({PRESENT: 1})}
+    if address.page in tour.SHORT_ROUTE:
+        manners["route"] = address.changed({ROUTE: "short"})
+        manners["route present"] = address.changed({ROUTE: "short", PRESENT: 1})
+    return manners
+
+
+def _menu(current: str) -> str:
     sections = []
-    for part, pages in groupby(course.pages, key=lambda page: page.part):
+    for part, entries in groupby(tour.MENU, key=lambda entry: tour.part_of(entry.address)):
         links = []
-        for page in pages:
-            mark = ' aria-current="page"' if page is current else ""
-            links.append(f'<a href="{file_name(page.address)}"{mark}>{escape(page.title)}</a>')
-        sections.append(f"<section><b>{escape(part)}</b>{''.join(links)}</section>")
+        for entry in entries:
+            mark = ' aria-current="page"' if entry.address == current else ""
+            links.append(f'<a href="{contents.file_name(Address(entry.address))}"{mark}>{escape(entry.title)}</a>')
+        sections.append(f"<section><b>{escape(part.title)}</b>{''.join(links)}</section>")
     return "\n".join(sections)
 
 
-def _settings(controls: Iterable[Control]) -> str:
+def _additions(finished: FinishedPage) -> str:
+    """Return what the full dashboard adds to this page, as the end of a sentence."""
+    page = finished.page
+    lesson = lesson_of(page.address.page)
+    if lesson.board:
+        return "more truths and more predictors"
+    if not page.main_controls and not page.more_controls:
+        return "free settings for every experiment"
+    figures = [figure for outcome in finished.outcomes.values() for figure in outcome.figures]
+    additions = {
+        "your own table": lesson.takes_table,
+        "any settings": True,
+        "figures that you can handle": any(each.has_handles or each.view.data["targets"] for each in figures),
+        "downloads": True,
+    }
+    return listed([words for words, is_added in additions.items() if is_added])
+
+
+def _settings(page: Page) -> str:
+    """A board's settings change in the browser, so they are not listed."""
+    if lesson_of(page.address.page).board:
+        return ""
     rows = [
-        f"<tr><td>{markdown.line(control.markdown)}</td><td>{escape(control.value)}</td></tr>"
-        for control in controls
-        if control.value
+        f"<tr><td>{markdown.line(control.label)}</td><td>{escape(value)}</td></tr>"
+        for control in (*page.main_controls, *page.more_controls)
+        if (value := steps.value_in_words(control))
     ]
     if not rows:
         return ""
-    return f"<details><summary>The settings of this copy</summary><table>{''.join(rows)}</table></details>"
-
-
-def _items(items: Iterable[Item]) -> str:
-    return "\n".join(map(_item, items))
-
-
-def _item(item: Item) -> str:
-    match item:
-        case Heading(text, level, anchor):
-            identity = f' id="{escape(anchor)}"' if anchor else ""
-            return f"<h{level}{identity}>{markdown.line(text)}</h{level}>"
-        case Code(text):
-            return f"<pre><code>{escape(text)}</code></pre>"
-        case Table(frame):
-            return f'<div class="long-table">{frame.to_html(border=0)}</div>'
-        case Figure():
-            return _figure(item)
-        case Link():
-            return _link(item)
-        case Control(label, value):
-            shown_value = f": {escape(value)}" if value else ""
-            return f'<p class="control">{markdown.line(label)}{shown_value} {_NEEDS_SERVER}</p>'
-        case Group(items, styles):
-            return f'<div class="{escape(" ".join(("group", *styles)))}">{_items(items)}</div>'
-        case Fold(title, items):
-            return f"<details><summary>{markdown.line(title)}</summary>{_items(items)}</details>"
-    return f'<div class="{item.style}">{markdown.paragraphs(item.markdown)}</div>'
-
-
-def _figure(figure: Figure) -> str:
-    """Return a place that holds the figure's JSON. figures.js draws it there."""
-    image_options = toolbar.CONFIG["toImageButtonOptions"] | {"filename": figure.file_name}
-    config = toolbar.CONFIG | {"toImageButtonOptions": image_options}
-    text = json.dumps(figure.plotly | {"config": config}, separators=(",", ":"))
-    safe_text = text.replace("<", r"\u003c")  # so that no text in the figure can end the script
-    height = figure.plotly["layout"]["height"]
-    return f'<figure style="min-height:{height}px"><script type="application/json">{safe_text}</script></figure>'
-
-
-def _link(link: Link) -> str:
-    label = f"{'←' if link.backward else '→'} {markdown.line(link.markdown)}"
-    if link.query:
-        return f'<p class="link"><a href="{_live_address(link.page, link.query)}">{label}</a> {_NEEDS_SERVER}</p>'
-    return f'<p class="link"><a href="{file_name(link.page)}">{label}</a></p>'
+    return f"<details><summary>The settings of this run</summary><table>{''.join(rows)}</table></details>"

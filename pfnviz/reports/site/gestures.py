@@ -1,0 +1,32 @@
+"""Texts for a page whose figures cannot be handled. Nothing in them may invite what the page cannot do."""
+
+import re
+
+_INVITATION = re.compile(r"\**(?:Drag|Click|Press|Tap|Flip a row|Move the (?:query|slider))\b")  # begins a sentence
+_MENTION = re.compile(r"\b(?:press play|you (?:drag|click|press)|the sidebar|under Export)\b", re.IGNORECASE)
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=\**[A-Z])")
+_WHERE = " (in the full dashboard)"
+
+
+def in_heading(markdown: str) -> str:
+    """Return a figure's heading without the sentences that invite a gesture. It may be empty."""
+    kept = [sentence for sentence in _BETWEEN_SENTENCES.split(markdown) if not _INVITATION.match(sentence)]
+    return " ".join(kept).removesuffix(".")
+
+
+def in_prose(markdown: str) -> str:
+    """An invitation at the end of a paragraph is left out, as nothing rests on it. Any other says where it holds."""
+    return "\n\n".join(map(_in_paragraph, markdown.split("\n\n")))
+
+
+def _in_paragraph(paragraph: str) -> str:
+    sentences = _BETWEEN_SENTENCES.split(paragraph)
+    while sentences and _INVITATION.match(sentences[-1]):
+        sentences.pop()
+    return " ".join(map(_placed, sentences))
+
+
+def _placed(sentence: str) -> str:
+    if _INVITATION.match(sentence) or _MENTION.search(sentence):
+        return f"{sentence.removesuffix('.')}{_WHERE}."
+    return sentence
