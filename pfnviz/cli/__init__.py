@@ -17,6 +17,7 @@ from pfnviz.cli import (
     bias_variance,
     check,
     evaluate,
+    exercises,
     export_datasets,
     export_site,
     fetch_tabpfn,
@@ -33,6 +34,7 @@ from pfnviz.version import __version__
 _COMMANDS = (  # in the order of the help
     serve,
     export_site,
+    exercises,
     bias_variance,
     run,
     audit,

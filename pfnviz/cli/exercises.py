@@ -1,0 +1,35 @@
+"""`pfnviz exercises`."""
+
+import argparse
+
+from pfnviz.cli.common import Commands, add_command, add_seed, given, say
+from pfnviz.engine.progress import progress_bar
+from pfnviz.paths import user_path
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "exercises", _exercises)
+    parser.add_argument(
+        "folder",
+        type=user_path,
+        metavar="FOLDER",
+        help="a new or empty one, or that of the same class, to add students",
+    )
+    parser.add_argument("--students", type=int, metavar="N", help="default: 30")
+    add_seed(parser)
+    parser.add_argument(
+        "--address", metavar="URL", help="of the dashboard that the links lead to (default: http://127.0.0.1:8501)"
+    )
+
+
+def _exercises(arguments: argparse.Namespace) -> None:
+    """Write a sheet of homework for each student, with their own numbers, and a key."""
+    from pfnviz.reports.exercises import folder
+    from pfnviz.reports.exercises.homework import KEY, Homework
+
+    homework = Homework(**given(arguments, "students", "seed", "address"))
+    folder.check(arguments.folder)  # before the slow part
+    with progress_bar("sheets") as report:
+        files = homework.files(report)
+    folder.write(files, arguments.folder)
+    say(f"Wrote a sheet for each student into {arguments.folder}. The answers are in {KEY}, so keep that to yourself.")
