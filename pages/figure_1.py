@@ -25,6 +25,7 @@ from pfnviz.lessons.form import LARGEST_SIZE, setting
 from pfnviz.lessons.pickers import predictors, rules, truths
 from pfnviz.lessons.text import literal
 from pfnviz.predictors.rules import RULES
+from pfnviz.studies.error import sentences
 from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.error.conclusions import Fate
 from pfnviz.studies.localizing.remote_points import RemotePoints, RemotePointsResult
@@ -110,6 +111,13 @@ def study(form: Form) -> BiasVariance | RemotePoints:
     return curves
 
 
+def answer(result: BiasVarianceResult | RemotePointsResult) -> str:
+    """The page asks about the first predictor, so its fate comes before the comparison with its rivals."""
+    if isinstance(result, RemotePointsResult):
+        return result.answer
+    return sentences.answer(result, result.conclusion, fates_first=True)
+
+
 def figures(result: BiasVarianceResult | RemotePointsResult, values: Values) -> Content:
     if isinstance(result, RemotePointsResult):
         heading = "**Where the error lies,** from the central test points to the remote ones, with 95% intervals"
@@ -190,6 +198,7 @@ LESSON = Lesson(
     question="Does more data remove a network's bias, or only its variance?",
     study=study,
     main_controls=("k", "truth", "remote", "sizes", "datasets"),
+    answer=answer,
     figures=figures,
     reading=reading,
     tries=(

@@ -26,6 +26,7 @@ def test_the_default_decides_the_guess():
     result = read("/figure-1").result
     assert result.conclusion[:2] == (Fate.LEVELS_OFF, Fate.FALLS)
     assert lesson_of("figure-1").guess.right_choice(result) == 1
+    assert lesson_of("figure-1").answer(result).startswith("As rows are added, the variance of the network")
 
 
 def test_the_curves_are_the_librarys_numbers():

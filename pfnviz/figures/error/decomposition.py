@@ -28,9 +28,9 @@ def split(result: DecompositionResult) -> go.Figure:
 
     predictions = result.predictions
     jittered_sizes = predictions.n * _jitter(predictions.dataset)
-    marks.dots(figure, jittered_sizes, predictions.p1, replace(style, name="One data set each"), size=4, opacity=0.35)
+    marks.line(figure, table.n, table["mean"], replace(style, name="Mean prediction"), mode="lines+markers")
+    marks.dots(figure, jittered_sizes, predictions.p1, replace(style, name="One data set each"), size=4, opacity=0.5)
     marks.line(figure, [sizes[0] / 2, sizes[-1] * 2], [result.p0] * 2, theme.TRUTH)
-    marks.line(figure, table.n, table["mean"], replace(style, name="Their mean"), mode="lines+markers")
 
     for quantity, part_style in _PARTS.items():
         rows = estimates.table([(n, result.estimate(quantity, n)) for n in table.n], "n")

@@ -11,6 +11,7 @@ from pfnviz.figures.theme import Style
 from pfnviz.studies.error.sensitivity import PowerLaw, SensitivityResult
 
 _LABEL_ROOM = 0.28  # to the right of the curves, as a share of their width
+_NOTE_ROOM = 0.15  # above the paths, as a share of their range
 _PATHS = 20  # data sets that are drawn one by one
 
 
@@ -18,14 +19,14 @@ def sensitivity(result: SensitivityResult) -> go.Figure:
     """The sensitivity with its fitted power law on the left, and the spread with that law's band on the right."""
     study = result.study
     sizes = np.array(study.sizes)
-    figure = theme.panels("Largest effect of one row", "Spread, and McDiarmid's band", height=420)
+    figure = theme.panels("Largest effect of one row", "Spread of the prediction, and its bound", height=420)
     for name, style in theme.styles(study).items():
         rows = result.table[result.table.predictor == name]
         marks.curve(figure, sizes, rows[rows.quantity == "sensitivity"], style, 1)
         marks.curve(figure, sizes, rows[rows.quantity == "spread"], style, 2, bands=False)
         if name in result.laws:
             _draw_law(figure, result.laws[name], sizes, style)
-    marks.theory(figure, [np.nan], [np.nan], "Fitted power law, and the band that it gives")  # for the legend alone
+    marks.theory(figure, [np.nan], [np.nan], "Fitted power law, and its bound")  # for the legend alone
     marks.size_axis(figure, study.sizes, col=1, room=(sizes[-1] / sizes[0]) ** _LABEL_ROOM)
     marks.size_axis(figure, study.sizes, col=2)
     marks.log_axis(figure, 1e-3, 2, col=1)
@@ -55,10 +56,13 @@ def paths(result: SensitivityResult) -> go.Figure:
         marks.line(figure, sizes, np.hstack([deviations, gaps]).ravel(), style, col, width=1, opacity=0.7)
         settling = result.settling(name)
         if settling is not None and len(study.sizes) > 2:
-            marks.note(figure, f"late over early deviation: {settling.value:.3g}", 0.99, 1, col, xanchor="right")
+            marks.note(figure, f"late over early deviation: {settling.value:.2f}", 0.99, 1, col, xanchor="right")
     marks.size_axis(figure, study.sizes)
     figure.update_layout(showlegend=False)
     figure.update_annotations(font_size=13)
+    drawn = np.array([result.deviations(name)[:_PATHS] for name in styles])
+    if span := np.ptp(drawn):
+        figure.update_yaxes(range=[drawn.min() - 0.03 * span, drawn.max() + _NOTE_ROOM * span])
     return figure.update_yaxes(title_text="prediction minus its mean", col=1)
 
 

@@ -18,8 +18,11 @@ FATE_VERBS = {
 _LASTING = (Fate.LEVELS_OFF, Fate.RISES)
 
 
-def answer(errors: CellErrors, conclusion: Conclusion) -> str:
-    """Which predictor does best, if there are several, and what becomes of the first one's bias and variance."""
+def answer(errors: CellErrors, conclusion: Conclusion, *, fates_first: bool = False) -> str:
+    """Which predictor does best, if there are several, and what becomes of the first one's bias and variance.
+
+    With `fates_first` the two sentences change places, provided that the fate of the bias is clear.
+    """
     first = errors.names[0]
     phrase = errors.study.phrase(first)
     n = errors.sizes(first)[-1]
@@ -39,7 +42,8 @@ def answer(errors: CellErrors, conclusion: Conclusion) -> str:
     contrast = ""
     if winner and conclusion.bias in _LASTING and fate(errors, "bias2", winner) is Fate.FALLS:
         contrast = f", unlike that of {errors.study.phrase(winner)}"
-    return f"{comparison} As rows are added, {_fates(phrase, conclusion)}{contrast}."
+    fates = f"As rows are added, {_fates(phrase, conclusion)}{contrast}."
+    return f"{fates} {comparison}" if fates_first else f"{comparison} {fates}"
 
 
 def _where(errors: CellErrors) -> str:

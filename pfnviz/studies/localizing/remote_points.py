@@ -211,6 +211,8 @@ class RemotePointsResult(StudyResult):
             case Comparison.LOWER:
                 return f"{opening} less than its share of the squared bias of {phrase}."
             case Comparison.UNCLEAR:
+                if np.isnan(self._bias2(name, _REMOTE_BAND).se):
+                    return f"{CANNOT_TELL} where the bias of {phrase} lies, as too few of its test points are remote."
                 return f"{CANNOT_TELL} whether remote points carry more than their share of the bias of {phrase}."
 
 
