@@ -15,7 +15,7 @@ def figures(result: ClaimsResult, values: Values) -> Content:
 
 def card(row: Any) -> Box:
     """One row of the table: what the claim says, beside what was measured."""
-    said = [Text.plain(row.predicts), Link(Address.parse(row.link), "Open the experiment")]
+    said: Content = [Text.plain(row.predicts), Link(Address.parse(row.link), "Open the experiment")]
     measured = [Text.plain(row.measured), Text.plain(row.criterion, "caption")]
     return Box([Text(f"**{row.claim}** {badge(row.verdict)}"), Row([said, measured])], has_border=True)
 

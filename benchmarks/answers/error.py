@@ -4,13 +4,17 @@ Most stand-ins are the truth plus a bias and a noise of a chosen size. On the fl
 bias and the variance 1 / (4 n).
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from benchmarks.answers import Case
+from pfnviz.arrays import Floats, Integers
 from pfnviz.stats.decisions import Comparison
 from pfnviz.studies.error.across_truths import AcrossTruths
 from pfnviz.studies.error.bias_variance import BiasVariance
-from pfnviz.studies.error.conclusions import Fate, Outcome
+from pfnviz.studies.error.conclusions import Fate, Outcome, Ranking
 from pfnviz.studies.error.decomposition import Decomposition, Split
 from pfnviz.studies.error.locality import Locality, Notice
 from pfnviz.studies.error.sensitivity import Effect, Sensitivity
@@ -22,82 +26,86 @@ FLAT = "step(d=1, height=0)"
 SHRINKING_WINDOW = "window(bandwidth=0.8, scaling=shrinking)"
 
 
-def off_by(bias, noise=1.0):
+def off_by(bias: Callable[[int, Floats], Any], noise: float = 1.0) -> Callable[..., Floats]:
     """On the flat truth it has the `bias(n, x)`, and the variance `noise`² / (4 n)."""
 
-    def predict(x, y, query):
+    def predict(x: Floats, y: Integers, query: Floats) -> Floats:
         return np.clip(0.5 + bias(len(y), query[:, 0]) + noise * (y.mean() - 0.5) + 0 * query[:, 0], 0, 1)
 
     return predict
 
 
-def shifted(bias, noise=1.0):
+def shifted(bias: float, noise: float = 1.0) -> Callable[..., Floats]:
     return off_by(lambda n, x: bias, noise)
 
 
-def first_label(x, y, query):
+def first_label(x: Floats, y: Integers, query: Floats) -> Floats:
     return np.full(len(query), float(y[0]))
 
 
-def mean_of_root_n_labels(x, y, query):
+def mean_of_root_n_labels(x: Floats, y: Integers, query: Floats) -> Floats:
     """One row moves it by n^(-1/2)."""
     return np.full(len(query), y[: round(len(y) ** 0.5)].mean())
 
 
-def nudged_by_first_label(x, y, query):
+def nudged_by_first_label(x: Floats, y: Integers, query: Floats) -> Floats:
     """On the flat truth, the order adds the variance 1e-6 / 4 to that of the mean label."""
     return np.full(len(query), 0.9 * y.mean() + 0.001 * y[0])
 
 
-def knows_the_fast_sine(x, y, query):
+def knows_the_fast_sine(x: Floats, y: Integers, query: Floats) -> Floats:
     """It is unbiased on that truth, whose mean label is 1/2, and yet it listens to every row."""
     return np.clip(0.5 + np.sin(3 * query.sum(1)) / 2 + 0.3 * (y.mean() - 0.5), 0, 1)
 
 
-def fate_case(name, predictor, right, quantity="bias", truth=FLAT, datasets=40):
+def fate_case(
+    name: str, predictor: object, right: Fate, quantity: str = "bias", truth: str = FLAT, datasets: int = 40
+) -> Case:
     study = BiasVariance(predictors=predictor, truth=truth, sizes=(50, 200, 800), datasets=datasets, test_points=20)
     return Case(f"bias_variance: {name}", study, right, [Fate.UNCLEAR], lambda r: getattr(r.conclusion, quantity))
 
 
-def standing(ranking):
+def standing(ranking: Ranking) -> tuple[Outcome, tuple[str, ...]]:
     """The predictors that are said to lose. Which of two equal ones is named as the best is no statement."""
     return ranking.outcome, ranking.beaten
 
 
-def ranking_case(name, predictors, right, undecided=()):
+def ranking_case(name: str, predictors: object, right: tuple[Outcome, tuple[str, ...]]) -> Case:
     study = BiasVariance(predictors=predictors, truth=FLAT, sizes=200, datasets=40, test_points=5)
-    undecided = [(Outcome.UNCLEAR, ()), *undecided]
+    undecided = [(Outcome.UNCLEAR, ())]
     return Case(f"bias_variance: {name}", study, right, undecided, lambda r: standing(r.conclusion.ranking))
 
 
-def split_case(name, predictor, right, datasets=100, **settings):
-    study = Decomposition(predictor=predictor, sizes=100, datasets=datasets, **{"truth": FLAT} | settings)
+def split_case(
+    name: str, predictor: object, right: Split, datasets: int = 100, truth: str = FLAT, query: float = 0.9
+) -> Case:
+    study = Decomposition(predictor=predictor, sizes=100, datasets=datasets, truth=truth, query=query)
     return Case(f"decomposition: {name}", study, right, [Split.UNCLEAR])
 
 
-def symmetry_case(name, predictor, right, orders=4):
+def symmetry_case(name: str, predictor: object, right: Averaged, orders: int = 4) -> Case:
     study = Symmetry(predictor=predictor, truth=FLAT, n=20, orders=orders, datasets=60)
     return Case(f"symmetry: {name}", study, right, [Averaged.UNCLEAR])
 
 
-def effect_case(name, predictor, right):
+def effect_case(name: str, predictor: object, right: Effect) -> Case:
     study = Sensitivity(predictors=predictor, sizes=(25, 100), datasets=20)
     return Case(f"sensitivity: {name}", study, right, [Effect.UNCLEAR])
 
 
-def notice_case(name, predictor, right):
+def notice_case(name: str, predictor: object, right: Notice) -> Case:
     """The truth is 1 around the query, so the labels there that are redrawn all change."""
     truth = "step(d=1, height=1, features=bounded)"
     study = Locality(predictors={"it": predictor}, truth=truth, query=0.9, radius=0.2, shrink=0, sizes=500, datasets=20)
     return Case(f"locality: {name}", study, right, [Notice.UNCLEAR], lambda result: result.conclusion["it"])
 
 
-def link_case(name, predictor, right):
+def link_case(name: str, predictor: object, right: Link) -> Case:
     study = TradeOff(predictors=predictor, sizes=(256, 1024, 4096), datasets=20)
     return Case(f"trade_off: {name}", study, right, [Link.UNCLEAR_REACH, Link.NO_FADING_BIAS])
 
 
-def remote_case(name, predictors, part, right):
+def remote_case(name: str, predictors: object, part: str, right: Comparison) -> Case:
     study = RemotePoints(predictors=predictors, truth=FLAT, sizes=200, datasets=40, points_per_band=200)
     return Case(f"remote_points: {name}", study, right, [Comparison.UNCLEAR], lambda r: getattr(r.conclusion, part))
 

@@ -151,8 +151,8 @@ class AcrossTruthsResult(StudyResult):
     @cached_property
     def conclusion(self) -> dict[str, conclusions.Ranking | Fate]:
         """For each truth, the ranking of the predictors. For a single predictor, the fate of its bias."""
-        if len(self.study.predictors) == 1:
-            (name,) = self.study.predictors
+        name, *others = self.study.first.predictors
+        if not others:
             return {truth: conclusions.fate(result, "bias2", name) for truth, result in self.by_truth.items()}
         return {truth: conclusions.rank(result, among=len(self.by_truth)) for truth, result in self.by_truth.items()}
 

@@ -45,7 +45,7 @@ def test_a_bias_at_under_1_percent_of_the_points_gets_its_true_weight():
     result = result_of(wrong_far_out, datasets=200, points_per_band=200)
     exact = 0.3**2 * 2 * norm.sf(6 / np.sqrt(5))
     assert result.table.query("quantity == 'bias2'").value.iloc[-1] == pytest.approx(exact, rel=0.15)
-    assert "the farthest 1% of points carry about 100%" in result.answer
+    assert "hundredth of the points carries about 100%" in result.answer
 
 
 def test_a_band_with_few_points_has_no_interval():
@@ -79,12 +79,11 @@ def test_the_answer_follows_the_ratio():
     def answer(first, last):
         return result_of({"A": pulled_to_half(first), "B": pulled_to_half(last)}).answer
 
-    assert answer(0.4, 0.2) == (
-        "Over all points, “B” has less bias than “A”. With 10 rows, its squared bias is 0.25 times as large."
-    )
-    assert "“B” has more bias than “A”" in answer(0.2, 0.4)
-    assert answer(0.2, 0.2).startswith(CANNOT_TELL)
-    assert answer(0, 0.2).startswith(CANNOT_TELL)
+    assert answer(0.4, 0.2).startswith("Over all points, “B” has less squared bias than “A”, about 25% as much.")
+    assert "“B” has more squared bias than “A”, about 4.0 times as much." in answer(0.2, 0.4)
+    assert "“B” has about as much squared bias as “A”." in answer(0.2, 0.2)
+    assert "“B” has more squared bias than “A”." in answer(0, 0.2)
+    assert answer(0, 0).startswith(CANNOT_TELL)
 
 
 def test_the_bars_of_the_bands_add_up_to_the_last():
