@@ -94,7 +94,7 @@ LESSON = Lesson(
             "and against a floor, between the largest sizes. A floor can hide under a bias that is still falling, so "
             "the answer gives a bound. A verdict speaks only of these truths and sizes.",
             "The answer is yes only if the verdicts on the bias, on locality and on learning all agree. It is neither "
-            "yes nor no unless the controls get their known verdicts on the bias.",
+            "yes nor no if a control gets the wrong verdict on its bias.",
         ),
     ),
 )

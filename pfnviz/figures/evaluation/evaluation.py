@@ -20,7 +20,7 @@ _STYLES = {
     CORRECTED: Style("Corrected", theme.MAGENTA, "triangle-down"),
     RANDOM: Style("Random context", theme.GREY, "x", "dot"),
     NEIGHBOURS: Style("Neighbours", theme.OLIVE, "diamond"),
-    LOGISTIC: Style("Logistic regression", theme.PINK, "cross"),
+    LOGISTIC: Style("Logistic regression", theme.PURPLE, "cross"),
     BOOSTING: Style("Gradient boosting", theme.ORANGE, "star"),
 }
 _SHIFTS = np.geomspace(0.95, 1.05, len(_STYLES))  # factors on n, so that the methods' bars stand side by side

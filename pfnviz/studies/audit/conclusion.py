@@ -14,12 +14,12 @@ class Conclusion(Enum):
     UNCONFIRMED = "the bias vanishes on these truths, but the predictor is not shown to be local and to learn"
     DOES_NOT_LEARN = "the predictor does not learn from the labels"
     UNCLEAR = "the verdict on the bias is inconclusive"
-    TOO_SMALL = "the run is too small to judge the bias of the controls"
+    TOO_SMALL = "the run is so small that a control gets the wrong verdict on its bias"
     UNFINISHED = "there are no verdicts yet"
 
 
-def conclude(verdicts: Mapping[str, str], *, judges_controls: bool) -> Conclusion:
-    """Decide from the `verdicts` by property, and from whether the controls got their known verdicts on the bias.
+def conclude(verdicts: Mapping[str, str], *, misjudges_a_control: bool) -> Conclusion:
+    """Decide from the `verdicts` by property, and from whether a control got the wrong verdict on its bias.
 
     A bias that is small on a few truths may be luck. It counts as vanishing only if the predictor also learns from
     the labels and is local, without which it cannot lose its bias on all truths (Theorem 5.4).
@@ -28,7 +28,7 @@ def conclude(verdicts: Mapping[str, str], *, judges_controls: bool) -> Conclusio
         return Conclusion.DOES_NOT_LEARN
     if verdicts[BIAS] == INCONCLUSIVE:
         return Conclusion.UNCLEAR
-    if not judges_controls:
+    if misjudges_a_control:
         return Conclusion.TOO_SMALL
     if verdicts[BIAS] == DISAGREES:
         return Conclusion.FLOOR

@@ -149,8 +149,9 @@ class AuditResult(StudyResult):
     def conclusion(self) -> Conclusion:
         if not self.finished:
             return Conclusion.UNFINISHED
-        missed_properties = [property_name for _, property_name in self._missed_answers()]
-        return conclude(self.verdicts, judges_controls=BIAS not in missed_properties)
+        missed = [name for name, property_name in self._missed_answers() if property_name == BIAS]
+        misjudged = [name for name in missed if self.verdict(name, BIAS) != INCONCLUSIVE]
+        return conclude(self.verdicts, misjudges_a_control=bool(misjudged))
 
     @property
     def answer(self) -> str:
@@ -170,8 +171,8 @@ class AuditResult(StudyResult):
             case Conclusion.TOO_SMALL:
                 seems = "to vanish" if self.verdicts[BIAS] == AGREES else "to have a floor"
                 return (
-                    f"{CANNOT_TELL}. The bias of {predictor} seems {seems}, but the run is too small to get the known "
-                    "answer for the bias of every control."
+                    f"{CANNOT_TELL}. The bias of {predictor} seems {seems}, but at these sizes a control whose bias is "
+                    "known gets the wrong verdict."
                 )
             case Conclusion.FLOOR:
                 return f"Not as far as this run can see. {self._floor_in_words()}"
@@ -186,10 +187,10 @@ class AuditResult(StudyResult):
     def _floor_in_words(self) -> str:
         """Of the truths on which the bias has a floor, this speaks of the one with the highest."""
         lows = self._bias_by_truth.query(f"verdict == {DISAGREES!r}").low.fillna(0)
-        height = f", but stays above {number(lows.max())}" if lows.max() > 0 else ""
+        height = f", and ends above {number(lows.max())}" if lows.max() > 0 else ""
         return (
             f"When the truth is {self.study.truths.phrase(lows.idxmax())}, the squared bias of "
-            f"{self.study.predictor.phrase} does not head for zero with up to {self.study.sizes[-1]:,} rows{height}."
+            f"{self.study.predictor.phrase} does not fall towards zero with up to {self.study.sizes[-1]:,} rows{height}."
         )
 
     def _unclear_in_words(self) -> str:

@@ -54,7 +54,7 @@ def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
 @pytest.mark.parametrize(
     ("predictor", "truth", "sizes", "conclusion", "words"),
     [
-        ("window(3)", "step(d=1)", [64, 256, 1024], Conclusion.FLOOR, "a step in one dimension.* stays above 0.1"),
+        ("window(3)", "step(d=1)", [64, 256, 1024], Conclusion.FLOOR, "a step in one dimension.* ends above 0.1"),
         (
             "knn(k=50)",
             "sine(d=5)",
@@ -62,7 +62,13 @@ def test_the_floor_of_the_label_mean_on_a_step_is_bounded_on_both_sides():
             Conclusion.UNCLEAR,
             "^This run cannot tell whether.* waves in five",
         ),
-        ("window(3)", "sine(d=5)", [12, 13], Conclusion.TOO_SMALL, "^This run cannot tell. .* seems to have a floor"),
+        (
+            "window(3)",
+            "sine(d=5, frequency=5)",
+            [20, 80],
+            Conclusion.TOO_SMALL,
+            "^This run cannot tell. .* seems to have a floor",
+        ),
     ],
     ids=["floor", "too early", "too small"],
 )

@@ -8,14 +8,14 @@ from pfnviz.studies.audit.controls import BIAS, LEARNING, LOCALITY
 
 def test_no_conclusion_is_firmer_than_the_verdicts_or_the_controls():
     reached = set()
-    for bias, locality, learning, judges_controls in product(VERDICTS, VERDICTS, VERDICTS, (True, False)):
-        conclusion = conclude({BIAS: bias, LOCALITY: locality, LEARNING: learning}, judges_controls=judges_controls)
+    for bias, locality, learning, trusted in product(VERDICTS, VERDICTS, VERDICTS, (True, False)):
+        conclusion = conclude({BIAS: bias, LOCALITY: locality, LEARNING: learning}, misjudges_a_control=not trusted)
         reached.add(conclusion)
-        assert (conclusion is Conclusion.VANISHES) == (judges_controls and bias == locality == learning == "agrees")
+        assert (conclusion is Conclusion.VANISHES) == (trusted and bias == locality == learning == "agrees")
         if conclusion is Conclusion.FLOOR:
-            assert (bias, judges_controls) == ("disagrees", True)
+            assert (bias, trusted) == ("disagrees", True)
         if conclusion is Conclusion.NOT_LOCAL:
-            assert (bias, locality, judges_controls) == ("agrees", "disagrees", True)
+            assert (bias, locality, trusted) == ("agrees", "disagrees", True)
     assert reached == set(Conclusion) - {Conclusion.UNFINISHED}
 
 
