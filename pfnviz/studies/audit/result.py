@@ -190,7 +190,8 @@ class AuditResult(StudyResult):
         height = f", and ends above {number(lows.max())}" if lows.max() > 0 else ""
         return (
             f"When the truth is {self.study.truths.phrase(lows.idxmax())}, the squared bias of "
-            f"{self.study.predictor.phrase} does not fall towards zero with up to {self.study.sizes[-1]:,} rows{height}."
+            f"{self.study.predictor.phrase} does not fall towards zero "
+            f"with up to {self.study.sizes[-1]:,} rows{height}."
         )
 
     def _unclear_in_words(self) -> str:
