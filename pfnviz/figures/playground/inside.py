@@ -1,11 +1,12 @@
 """The network's running guess, layer by layer, and its attention beside the rows' effects."""
 
-import numpy as np
 import plotly.graph_objects as go
 
 from pfnviz.figures import marks, theme
+from pfnviz.figures.playground.playground import rings
 from pfnviz.figures.theme import Style
 from pfnviz.studies.playground.inside import InsideResult
+from pfnviz.studies.playground.points import REACH
 from pfnviz.studies.playground.tasks import cell_centres
 
 
@@ -27,11 +28,16 @@ def maps(result: InsideResult) -> go.Figure:
 
 
 def influence(result: InsideResult) -> go.Figure:
-    """Each row's mean attention, against the size of the effect of flipping its label."""
-    figure = theme.panels("", height=400)
-    marks.dots(figure, result.rows.attention, np.abs(result.rows.effect), _style(result))
-    figure.update_xaxes(title_text="The row's mean share of the query's attention", rangemode="tozero")
-    return figure.update_yaxes(title_text="Change of the prediction if its label is flipped", rangemode="tozero")
+    """The rows twice over. A ring's area is the row's mean attention, and then the size of its label's effect."""
+    rows = result.rows
+    weights = {"Attention": rows.attention, "Effect of flipping the label": rows.effect.abs()}
+    figure = theme.panels(*weights, height=480, gap=0.04)
+    for col, (name, weight) in enumerate(weights.items(), start=1):
+        rings(figure, result.study.rows.x, weight.to_numpy(), name, col, colour=_style(result).colour)
+        marks.label_dots(figure, rows, "Row", col)
+        marks.query_star(figure, result.study.query_point[0], col)
+    figure.update_xaxes(title_text="x₁", range=[-REACH, REACH])
+    return figure.update_yaxes(title_text="x₂", range=[-REACH, REACH])
 
 
 def _style(result: InsideResult) -> Style:

@@ -52,13 +52,13 @@ def _near_circle(figure: go.Figure, result: PlaygroundResult, col: int) -> None:
         )
 
 
-def rings(figure: go.Figure, x: Floats, weights: Floats, name: str, col: int) -> None:
+def rings(figure: go.Figure, x: Floats, weights: Floats, name: str, col: int, colour: str = theme.INK) -> None:
     """Draw a ring around each row of x [n, 2], with an area in proportion to its weight. NaN gets no ring."""
     ringed = weights > 0
     if not ringed.any():
         return
     sizes = _WIDEST_RING * np.sqrt(weights[ringed] / weights[ringed].max())
-    ring = {"symbol": "circle-open", "size": sizes, "color": theme.INK, "opacity": 0.5}
+    ring = {"symbol": "circle-open", "size": sizes, "color": colour, "opacity": 0.5}
     marks.dots(figure, x[ringed, 0], x[ringed, 1], Style(name), col, marker=ring)
 
 

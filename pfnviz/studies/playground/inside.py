@@ -16,7 +16,7 @@ from pfnviz.studies.playground import on_board, sentences
 from pfnviz.studies.playground.on_board import Effects, OnBoard, ReadingBefore, effects_in, lacks_only_effects
 from pfnviz.studies.playground.points import MOST_POINTS, Points, rounded
 from pfnviz.studies.playground.tasks import InnerSteps, board_grid
-from pfnviz.studies.setting_types import PredictorsSetting
+from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting
 from pfnviz.studies.wording import CANNOT_TELL, number
 
 EXPERIMENTS = on_board.EXPERIMENTS | {"shuffle": "Shuffle the rows", "add": "Add a row", "flip": "Flip a far label"}
@@ -68,6 +68,7 @@ class Inside(OnBoard):
     """
 
     predictors: PredictorsSetting = PredictorsSetting("pfn", "The network to open")
+    query: QuerySetting = QuerySetting(OnBoard.query)
     experiment: str = fields.choice("none", "Experiment", EXPERIMENTS)
     resolution: int = 32
 

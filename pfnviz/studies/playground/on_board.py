@@ -57,7 +57,7 @@ class OnBoard(AtQuery, OnPredictors):
     The maps have `resolution` cells along each side.
     """
 
-    predictors: PredictorsSetting = PredictorsSetting(("pfn", "knn"))
+    predictors: PredictorsSetting = PredictorsSetting("pfn")
     points: PointsSetting = PointsSetting(None)
     truth: TruthSetting = TruthSetting("rings(d=2, frequency=2.5)")
     n: int = fields.whole(120, "Points in a sample", 0, MOST_POINTS)

@@ -14,6 +14,7 @@ from pfnviz.studies.grids import feature_frame
 from pfnviz.studies.playground import sentences
 from pfnviz.studies.playground.on_board import Effects, OnBoard, ReadingBefore, effects_in, lacks_only_effects
 from pfnviz.studies.playground.tasks import BoardMap, board_grid
+from pfnviz.studies.setting_types import PredictorsSetting, QuerySetting
 from pfnviz.studies.wording import percent
 
 
@@ -44,6 +45,9 @@ class Playground(OnBoard):
 
     `OnBoard` describes the settings.
     """
+
+    predictors: PredictorsSetting = PredictorsSetting(("pfn", "knn"))
+    query: QuerySetting = QuerySetting(OnBoard.query)
 
     @property
     def copies(self) -> int:

@@ -12,7 +12,7 @@ const THUMBNAIL_PIXELS = 96;
 const KEY = [
   ["of-query", "the query reads a row"],
   ["among-rows", "rows read rows"],
-  ["numbers", "numbers, from − to +"],
+  ["numbers", "numbers, − to +"],
 ];
 const middleOf = (lane) => (lane + 0.5) * LANE_PIXELS;
 
@@ -103,16 +103,20 @@ export class Flow {
   }
 
   draw(data) {
-    const { pointed, draft } = this.inside;
+    const { pointed, draft, colours, guide } = this.inside;
     if (pointed >= LANES) this.guest = pointed; // it keeps its lane, so that the pointer can go there
     this.rows = withGuest([...data.points.keys()], LANES, this.guest);
     this.showTable(data, pointed, draft.query);
+    for (const { dot } of this.columns) {
+      dot.style.left = `${50 + (50 * draft.query[0]) / data.reach}%`;
+      dot.style.top = `${50 - (50 * draft.query[1]) / data.reach}%`;
+    }
+    // A drag asks for a picture at every move of the pointer, but the lanes change only with the reply.
+    const scene = [data, pointed, colours, guide.topic, this.element.clientWidth];
+    if (this.scene?.every((part, index) => part === scene[index])) return;
+    this.scene = scene;
     this.drawColumn(this.tokens, data, 0);
-    this.columns.forEach((column, index) => {
-      this.drawColumn(column.lanes, data, index + 1);
-      column.dot.style.left = `${50 + (50 * draft.query[0]) / data.reach}%`;
-      column.dot.style.top = `${50 - (50 * draft.query[1]) / data.reach}%`;
-    });
+    this.columns.forEach((column, index) => this.drawColumn(column.lanes, data, index + 1));
   }
 
   // The table's elements stay, as a press would be lost on one that is replaced under the pointer.

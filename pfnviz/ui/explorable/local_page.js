@@ -26,7 +26,7 @@ export function start(stock, workerScript) {
 
   const onSettings = (own) => {
     history.replaceState(null, "", `${location.pathname}${searchOf(own)}${location.hash}`);
-    notice.textContent = "";
+    notice.style.visibility = "hidden"; // it keeps its room, or the board would jump
     pointLinksAt(own, place, page);
   };
   let shown;

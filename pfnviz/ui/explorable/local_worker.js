@@ -10,7 +10,7 @@ const KEPT_ROWS = 17_000; // of all kept contexts together; each row takes 6 kB,
 const KEPT_MAPS = 8;
 const FLIPPING_WORK = 200 ** 3; // flips times n², so that all effects are measured on up to 200 points
 const FEWEST_FLIPS = 8;
-const COARSE_CELLS = { network: 12, vote: 24 }; // along a side of a first map
+const COARSE_CELLS = { network: [10, 8], vote: [24, 16] }; // along a side of a first map
 const MANY_ROWS = 250; // with more, a first map is coarser still, and a vote's effects wait for the end of a drag
 const FEWEST_RANKED = 8;
 const ROUNDING = 1e-5;
@@ -143,7 +143,7 @@ function* readingOf(spec, { query, rows, rowsBefore }) {
 function firstResolution(spec, { rows, resolution }) {
   if (maps.has(keyOf(spec, resolution, rows))) return resolution;
   const coarse = predictors[spec] instanceof Network ? COARSE_CELLS.network : COARSE_CELLS.vote;
-  return rows.length <= MANY_ROWS ? coarse : (2 * coarse) / 3;
+  return coarse[rows.length <= MANY_ROWS ? 0 : 1];
 }
 
 // A network has a map for each layer's running guess, and any other predictor has one.
