@@ -44,15 +44,17 @@ LESSON = Lesson(
         "The predictor gets its error bar from how much its own answer moved as the rows came in. That movement shows "
         "its variance but not its bias, so the bars miss once the claimed error falls below the actual one. The grey "
         "curve is the control: an exact posterior, on truths that are drawn from its own prior.",
-        "The corrected network has error bars of its own, which come from the regression that corrects it. They are "
-        "judged by the same test. The right panel sets the error that each predictor claims beside its actual error.",
+        "The right panel sets the error that each predictor claims beside its actual error. The corrected network has "
+        "error bars of its own, from the regression that corrects it. On the paper's sine they are wide enough on "
+        "average, but they miss where the truth is close to 0 or 1.",
         "In the second figure, each bar is the interval at one test point. A predictor whose answer jumps about gets "
         "wide bars, and may hold the truth for that reason alone.",
     ),
     tries=(
         Try(
             "Draw the bars for few rows",
-            "In the second figure the bars are wide, and nearly all hold the truth.",
+            "In the second figure the bars are wide, and nearly all those of the plain and the focused network hold "
+            "the truth.",
             n=250,
         ),
         Try(

@@ -54,7 +54,8 @@ LESSON = Lesson(
         ),
         Try(
             "Take rings",
-            "They vary in every direction, so focusing has no direction to drop, and its gain is gone.",
+            "They vary in every direction, so focusing has no direction to drop, and it does no better than the plain "
+            "network.",
             truth="rings(d=5)",
             **SMALL,
         ),

@@ -33,7 +33,7 @@ LESSON = Lesson(
         ),
         Try(
             "Pre-train on a prior that is too smooth",
-            "Pre-training picks wider windows, and the bias of each is higher for it.",
+            "Pre-training picks wider windows, and with many rows the bias of each is higher for it.",
             prior="logistic",
             datasets=20,
         ),

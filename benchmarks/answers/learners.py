@@ -52,15 +52,21 @@ def _deep(name: str, right: Trend, **settings: object) -> Case:
 
 CASES = [
     _windows("a wide fixed window on waves", Comparison.LOWER),
-    _windows("a flat truth, where only the variance counts", Comparison.HIGHER, truth="step(d=1, height=0)"),
+    _windows(
+        "a flat truth, where only the variance counts", Comparison.HIGHER, truth="step(d=1, height=0, features=bounded)"
+    ),
     _windows("windows that hold every row", Comparison.ABOUT_EQUAL, stretch=100),
     _trees("waves, which no staircase fits", BiasLeft.OF_BOTH),
     _trees("a step that the single tree misses", BiasLeft.OF_THE_TREE, truth="step(d=1)", split_at=1),
     _trees("a split on the step", BiasLeft.NOT_OF_THE_TREE, truth="step(d=1)", split_at=0),
     Case("attention: equal weights at the origin", AttentionWeights(query=0), 0),
     Case("attention: a tilt to a query in the tail", AttentionWeights(network=_one_head(1), query=2, n=2000), 1),
-    # Under their tilted laws, these heads give the top tenth of the rows 60%, 47%, 40% and 1% of their weight.
-    Case("attention: three heads tilt towards the query", AttentionWeights(query=3, n=4000), 3),
+    # Under their tilted laws, these heads give the top tenth of the rows 91%, 47%, 35% and 3% of their weight.
+    Case(
+        "attention: three heads tilt towards the query",
+        AttentionWeights(network="attention(w_q=[[0, 0], [0, 1]])", query=3, n=4000),
+        3,
+    ),
     _limit("the network at the truth's peak", Ending(Comparison.LOWER, Comparison.ABOUT_EQUAL)),
     _limit("one half, at the peak", Ending(Comparison.LOWER, Comparison.LOWER), predictor="constant", datasets=3),
     _limit(

@@ -57,5 +57,5 @@ CASES = [
     _boosting("a constant, which no choice of rows changes", Comparison.ABOUT_EQUAL, "constant", "sine(d=1)"),
     _coverage("a coin's posterior, on a step", Promise.BROKEN, _COIN, _STEP, 20),
     _coverage("a posterior without bias", Promise.KEPT, "ppd(histogram)", _FLAT, 300),
-    _coverage("a new subsample at every update", Promise.KEPT_BY_WIDTH, f"bagged({_COIN}, bags=1)", _FLAT, 60),
+    _coverage("a new subsample at every update", Promise.KEPT_BY_WIDTH, f"bagged({_COIN}, bags=1)", _FLAT, 200),
 ]

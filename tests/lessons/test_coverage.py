@@ -1,5 +1,6 @@
 import pytest
 
+from pfnviz.lessons.reader import read
 from pfnviz.studies.base import Cell
 from pfnviz.studies.localizing.coverage import Promise
 from tests.lessons.tries import tried
@@ -16,7 +17,14 @@ def test_on_few_rows_the_bars_are_wide_and_hold_the_truth():
     assert finished.outcomes[0].figures[1].shown.options == {"n": 250}
     assert (widths(result, 250) > 1.5 * widths(result, 4000)).all()
     drawn = result.intervals.query("n == 250").groupby("predictor").head(80)
-    assert drawn.groupby("predictor").covered.mean().min() >= 0.9
+    assert drawn.groupby("predictor").covered.mean()[["pfn", "focused(pfn)"]].min() >= 0.95
+
+
+def test_the_corrected_networks_bars_miss_where_the_truth_is_near_0_or_1():
+    rows = read("/coverage").result.intervals.query("predictor == 'corrected(pfn)'")
+    is_extreme = (rows.p0 - 0.5).abs() > 0.45
+    assert rows.covered[is_extreme].mean() < 0.5
+    assert rows.covered[~is_extreme].mean() > 0.9
 
 
 def test_with_little_bias_the_claimed_error_is_near_the_actual_one():

@@ -35,7 +35,8 @@ def test_a_smooth_prior_widens_every_window_and_raises_its_bias():
     smooth = tried("windows", "Pre-train on a prior that is too smooth").result
     for before, after in zip(usual.windows.values(), smooth.windows.values(), strict=True):
         assert after.bandwidth > 1.5 * before.bandwidth
-        assert (exact_bias(smooth, after.scaling) > exact_bias(usual, before.scaling)).all()
+        ratios = exact_bias(smooth, after.scaling) / exact_bias(usual, before.scaling)
+        assert (ratios.loc[512:] > 2).all()
 
 
 def test_a_step_slows_the_shrinking_window():

@@ -28,7 +28,6 @@ from pfnviz.studies.localizing.intervals import (
     OwnErrorBars,
     PosteriorCoverage,
     Updates,
-    has_own_error_bars,
 )
 from pfnviz.studies.setting_types import PredictorsSetting, SizesSetting, TestPointsSetting, TruthSetting
 from pfnviz.studies.settings import OnPredictors, OnSizes, OverTestPoints
@@ -111,7 +110,7 @@ class Coverage(OverTestPoints, OnSizes, OnPredictors):
         return plan
 
     def _task(self, predictor: Predictor, n: int) -> ErrorBars | OwnErrorBars:
-        if has_own_error_bars(predictor):
+        if predictor.has_error_bars:
             return OwnErrorBars(predictor, self.truth, n, self.test_points, self.seed)
         return ErrorBars(predictor, self.truth, n, self.test_points, self.chosen_updates, self.seed)
 
@@ -153,7 +152,7 @@ class CoverageResult(StudyResult):
         return [Cell(name, n) for name in self.study.predictors for n in self.sizes]
 
     def has_own_bars(self, name: str) -> bool:
-        return has_own_error_bars(self.study.predictors[name])
+        return self.study.predictors[name].has_error_bars
 
     def _values(self, cell: Cell, field: str) -> Floats:
         """One of the cell's arrays, [data sets, m]."""
@@ -309,7 +308,7 @@ class CoverageResult(StudyResult):
             case Promise.UNCLEAR if np.isnan(coverage.se):
                 return f"{wording.CANNOT_TELL} whether the error bars keep their promise, as {TOO_FEW}."
             case Promise.UNCLEAR:
-                return f"{wording.CANNOT_TELL} for {phrase}: {measured}, but that share is too uncertain."
+                return f"{wording.CANNOT_TELL} whether to trust that of {phrase}: {measured}, an uncertain estimate."
 
     @property
     def findings(self) -> list[str]:

@@ -118,11 +118,6 @@ class ErrorBars:
         return count * (drawing_seconds(self.n, d) + measuring)
 
 
-def has_own_error_bars(predictor: Predictor) -> bool:
-    """Whether it offers `error_bars(context, points)`, as `Corrected` does. Its updates are then not needed."""
-    return hasattr(predictor, "error_bars")
-
-
 @dataclass(frozen=True)
 class OwnErrorBars:
     """Index r gives the predictor's own 95% intervals, from the first n rows of the truth's data set r.
@@ -130,7 +125,7 @@ class OwnErrorBars:
     The arrays "p1", "variance", "low" and "high" are [indices, m].
     """
 
-    predictor: Any  # one that `has_own_error_bars`
+    predictor: Predictor  # one that `has_error_bars`
     truth: TruthModel
     n: int
     points: Floats | int  # [m, d], or how many of the truth's test points

@@ -91,7 +91,7 @@ def test_where_the_control_fails_no_predictor_is_blamed():
 def test_the_answer_gives_every_predictor_its_own_verdict():
     study = Coverage(predictors=dict.fromkeys("abc", COIN), truth="step(d=1, height=0)", sizes=100)
     p1 = np.random.default_rng(0).normal(0.5, 0.02, (study.datasets, study.test_points))
-    claimed = {"a": 0.005, "b": 0.04, "c": 0.005}
+    claimed = {"a": 0.005, "b": 0.03, "c": 0.005}
     done = {Cell(name, 100): {"p1": p1, "variance": np.full_like(p1, claimed[name] ** 2)} for name in claimed}
     answer = study.summarize(done | {Control(100): {"covered": np.ones(3)}}).answer
     assert answer.startswith("Not that of “a”")

@@ -11,7 +11,7 @@ SMALL = {"sizes": [100], "sweep": [], "datasets": 20, "test_points": 20}
 
 def test_on_the_papers_truth_focusing_is_the_remedy():
     result = pfnviz.run("remedies")  # stored
-    assert result.lowering("mse", "bias2")[0] == "Focused"
+    assert "“Focused” leaves" in result.answer
     errors = result.table[result.table.n == 4000].set_index("predictor").mse
     assert f"{errors['Focused'] / errors['Plain']:.0%} of that error" in result.answer
 
