@@ -1,4 +1,4 @@
-"""What `app.py` puts around Streamlit's server: the guards on each request, and the steps of its start."""
+"""What `app.py` puts around Streamlit's server: the guards on each request, our styles, and the steps of its start."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -7,14 +7,18 @@ from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from pfnviz.networks.tabpfn import licences
-from pfnviz.ui import admission, ticket, warm_up
+from pfnviz.ui import admission, frame, ticket, warm_up
 
 _NEVER = 0  # as the size at which a spooled file moves to the disk
 
 
 def middleware() -> list[Middleware]:
     """Return the middleware for `st.App`, in the order in which a request meets it."""
-    return [Middleware(admission.Admission, added=admission.added_names()), Middleware(ticket.Tickets)]
+    return [
+        Middleware(admission.Admission, added=admission.added_names()),
+        Middleware(ticket.Tickets),
+        Middleware(frame.Frame),
+    ]
 
 
 @asynccontextmanager

@@ -1,7 +1,6 @@
 """One run of a page: the menu, the controls in the sidebar, and the lesson's parts."""
 
 from functools import lru_cache
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
@@ -12,18 +11,10 @@ from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.page import Page, message, open_page
 from pfnviz.lessons.parts import Numbers, OutcomeOf
 from pfnviz.lessons.tour import ENTRIES
-from pfnviz.ui import boards, dragging, explorable, links, live, renderer, session, upload, visitor, widgets
+from pfnviz.ui import boards, dragging, explorable, frame, links, live, renderer, session, upload, visitor, widgets
 
 _KEPT_PAGES = 512
-
-
-def _asset(name: str) -> str:
-    return (files("pfnviz.ui") / name).read_text(encoding="utf-8")
-
-
-_SCRIPT = f"<script>{_asset('try_this.js')}</script>"
-_STYLE = _asset("lesson.css") + _asset("site.css")
-_PRESENTING_STYLE = _asset("presenting.css")
+_PRESENTING_STYLE = f"<style>{frame.text_of('presenting.css')}</style>"
 
 
 @lru_cache(maxsize=_KEPT_PAGES)
@@ -44,10 +35,10 @@ def show() -> None:
         explorable.forget_views()
     dragging.forget(has_arrived=has_arrived)
     address = session.address()
-    st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if address.is_presented else ''}</style>")
+    if address.is_presented:
+        st.html(_PRESENTING_STYLE)
     with visitor.watching(name):
         _show_page(address)
-    st.html(_SCRIPT, unsafe_allow_javascript=True)
 
 
 def _show_page(address: Address) -> None:

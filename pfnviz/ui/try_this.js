@@ -1,13 +1,11 @@
 // A link under "Try this" leads to the same page, where the browser would stay at the link. Bring the figure into view.
-
-// This file runs again when the page is redrawn.
-if (!window.pfnvizTryThis) {
-  window.pfnvizTryThis = true;
-  const showFigure = (event) => {
+document.addEventListener(
+  "click",
+  (event) => {
     const opensElsewhere = event.ctrlKey || event.metaKey;
     if (event.target.closest(".st-key-try-this a") && !opensElsewhere) {
       document.querySelector(".stMain").scrollTo({ top: 0 });
     }
-  };
-  document.addEventListener("click", showFigure, { capture: true });
-}
+  },
+  { capture: true },
+);

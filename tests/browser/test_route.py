@@ -16,7 +16,7 @@ window.flashes = [];
     const kinds = "[class*=st-key-answer], .js-plotly-plot, .st-key-numbers, .st-key-look-for";
     const results = document.querySelectorAll(kinds);
     if (!document.querySelector(".curtain-lifted")) {
-        flashes.push(...[...results].filter(result => result.checkVisibility()).map(result => result.className));
+        if ([...results].some(result => result.checkVisibility())) flashes.push(location.href);
     }
     requestAnimationFrame(watch);
 })();
@@ -99,7 +99,7 @@ def test_in_a_lecture_no_result_shows_before_the_reveal_and_it_can_be_hidden_aga
     press(page, "Reveal the answer")
     page.go_back()
     expect(page.get_by_role("button", name="Reveal the answer")).to_be_visible()
-    assert page.evaluate("flashes") == []
+    assert set(page.evaluate("flashes")) == set()
 
 
 def test_at_1280_pixels_the_whole_menu_shows_in_a_lecture_too(page, url):

@@ -1,9 +1,7 @@
 // Streamlit sends this file with every update of every view, so it only hands over to host.js.
 export default async function (component) {
-  const { assets, height, view } = component.data;
+  const { assets, height } = component.data;
   if (!component.parentElement.querySelector(".explorable")) component.parentElement.style.minHeight = `${height}px`;
-  const load = (name) => import(new URL(`${assets}${name}.js`, location.href));
-  load(view).catch(() => {}); // so that it loads beside host.js, which reports a failure
-  const host = await load("host");
+  const host = await import(new URL(`${assets}host.js`, location.href));
   return host.show(component);
 }
