@@ -24,7 +24,7 @@ def _addition() -> bytes:
     """The figures' script, and with it Plotly, loads while Streamlit is still connecting."""
     return (
         f"<style>{text_of('lesson.css')}{text_of('site.css')}</style>"
-        f"<script>{text_of('try_this.js')}</script>"
+        f"<script>{text_of('to_top.js')}</script>"
         f'<script type="module" async src="{assets.address()}figure.js"></script>'
     ).encode()
 
