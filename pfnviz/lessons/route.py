@@ -39,7 +39,8 @@ def footer(address: Address, values: Values) -> Content:
         back.append(link(stops[position - 1] if position else HOME.address, "Previous", backward=True))
     if position + 1 < len(stops):
         following = stops[position + 1]
-        onward: Content = [link(following, "Next"), Text(reasons[following])]
+        why = Box([Text(reasons[following])], name="why-next")  # a curtain hides it, as it may give the answer away
+        onward: Content = [link(following, "Next"), why]
     else:
         onward = [link(HOME.address, "Next"), Text("That was the last page. The home page lists them all.")]
     return [Box([Row([back, [Box(onward, has_border=True, is_tight=True)]])], name="tour")]

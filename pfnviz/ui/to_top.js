@@ -1,11 +1,10 @@
-// A link under "Try this" leads to the same page, where the browser would stay at the link. Bring the figure into view.
+// Streamlit follows a link without loading a new document, so the reader would stay as far down as they were.
 document.addEventListener(
   "click",
   (event) => {
-    const opensElsewhere = event.ctrlKey || event.metaKey;
-    if (event.target.closest(".st-key-try-this a") && !opensElsewhere) {
-      document.querySelector(".stMain").scrollTo({ top: 0 });
-    }
+    const link = event.target.closest("a[href]:not([download])");
+    const opensElsewhere = event.ctrlKey || event.metaKey || link?.origin !== location.origin;
+    if (!opensElsewhere && !link.hash) document.querySelector(".stMain").scrollTo({ top: 0 });
   },
   { capture: true },
 );

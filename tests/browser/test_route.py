@@ -49,7 +49,7 @@ def test_the_route_asks_first_and_the_summary_shows_which_guesses_held(page, url
     expect(answer).to_be_visible()
 
     page.get_by_role("link", name="Next").click()
-    expect(page.get_by_text("Page 2 of")).to_be_visible()
+    expect(page.get_by_text("Page 2 of")).to_be_in_viewport()
     expect(answer).to_be_hidden()
     press(page, "Skip, and show me")
     expect(answer).to_be_visible()
@@ -71,6 +71,7 @@ def test_the_route_asks_first_and_the_summary_shows_which_guesses_held(page, url
     move_to(page, f"{url}/summary?route=short")
     guesses = page.locator(".explorable-guesses")
     expect(guesses).to_contain_text("You guessed on 2 of")
+    expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     expect(guesses.locator(".held")).to_have_count(1)
     expect(guesses.locator(".failed")).to_contain_text(right["text"].removesuffix("."))
     press(page, "Forget my guesses")
