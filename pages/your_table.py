@@ -1,7 +1,7 @@
 """Does localization help on my table?"""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from pfnviz.errors import InputError, one_of
 from pfnviz.lessons import (
@@ -71,7 +71,7 @@ def evaluation(form: Form) -> Evaluation | None:
         return example_evaluation(table=form.values[PARAMETER], **settings)
     if form.upload is None or form.upload.settings is None:
         return None
-    return form.upload.build(Evaluation.prepared, **form.upload.settings, **settings)
+    return cast(Evaluation, form.upload.build(Evaluation.prepared, **form.upload.settings, **settings))
 
 
 def on_example(form: Form) -> Evaluation | None:
@@ -96,7 +96,7 @@ def bias_on_table(form: Form) -> BiasOnTable | None:
         return None
     settings = {"problem": study.problem, "network": form.values["network"], "seed": study.seed}
     if form.values[PARAMETER] == OWN and form.upload:
-        return form.upload.build(BiasOnTable, **settings)
+        return cast(BiasOnTable, form.upload.build(BiasOnTable, **settings))
     return example_bias(**settings)
 
 
