@@ -22,7 +22,7 @@ def test_it_gives_the_classifiers_predictions_and_a_linear_network_gains_on_a_st
     frame = steps(500)
     settings = {"network": least_squares, "sizes": 400, "test_rows": 200}
     result = pfnviz.evaluate(frame, "y", **settings)
-    assert "focusing on learned directions lowers the log loss" in result.answer
+    assert "focusing on learned directions lowered it by" in result.answer
 
     fold = Evaluation(table=frame, target="y", **settings).folds[0]
     x = frame.drop(columns="y")
@@ -49,7 +49,7 @@ def test_a_wide_table_is_evaluated_without_it():
     result = pfnviz.evaluate(steps(60, MAX_FOCUSED_WIDTH + 1), "y", network="constant", sizes=48)
     assert "focused" not in set(result.table.predictor)
     assert any("focused network is left out" in sentence for sentence in result.findings)
-    assert result.answer == "With 48 training rows, keeping only the nearest rows was not chosen in any fold."
+    assert result.answer.endswith("; keeping only the nearest rows never beat it in tuning.")
     assert all(result.figure(name).data for name in ("curves", "others", "calibration"))
 
 
@@ -62,7 +62,7 @@ def test_it_sees_more_rows_than_the_plain_network_where_that_is_cheap(columns, r
 def test_methods_are_compared_on_the_folds_that_all_have_finished():
     study = Evaluation(table="rings")
     done = dict(Run(study.plan(), Store.from_environment()).done)
-    assert "nearest rows lowers the log loss" in study.summarize(done).answer
+    assert "nearest rows lowered it by" in study.summarize(done).answer
     last = FocusedSize(study.sizes[-1])
     done[last] = {name: values[:2] for name, values in done[last].items()}
     result = study.summarize(done)
