@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from urllib.parse import unquote
 
 from pfnviz.reports.exercises.exercise import Question
 from pfnviz.reports.site import markdown
@@ -42,11 +43,12 @@ def to_html(student: int, questions: Sequence[Question], server: str) -> str:
 
 def _section(number: int, question: Question, server: str) -> str:
     link = escape(f"{server}{question.address}")
+    written = escape(server + unquote(str(question.address)))
     lead = "Work it out by hand, and then check it at" if question.is_by_hand else "Open"
     lines = [
         f"<section><h2>{number}. {escape(question.title)}</h2>",
         markdown.paragraphs(question.text),
-        f'<p>{lead} <a href="{link}">{link}</a></p>',
+        f'<p>{lead} <a href="{link}">{written}</a></p>',
         _ROOM if question.is_by_hand else "",
         f"<p>Your answer, to {question.decimals} decimals: {_BLANK}</p>",
         f"<p><b>{number}b.</b> {escape(question.why.question)}</p>{_ROOM}" if question.why else "",

@@ -79,9 +79,9 @@ def _additions(finished: FinishedPage) -> str:
     figures = [figure for outcome in finished.outcomes.values() for figure in outcome.figures]
     additions = {
         "your own table": lesson.takes_table,
-        "any settings": True,
-        "figures that you can handle": any(each.has_handles or each.view.data["targets"] for each in figures),
+        "free settings": True,
         "downloads": True,
+        "figures that you can handle": any(each.has_handles or each.view.data["targets"] for each in figures),
     }
     return listed([words for words, is_added in additions.items() if is_added])
 

@@ -108,7 +108,7 @@ class Renderer:
         for label, address in stepper.steps:
             mark = ' aria-current="page"' if address == self.finished.page.address else ""
             target = self._link(address) + (f"#{anchor}" if anchor else "")
-            links.append(f'<a class="step" href="{target}"{mark}>{escape(label)}</a>')
+            links.append(f'<a href="{target}"{mark}>{escape(label)}</a>')
         identity = f' id="{escape(anchor)}"' if anchor else ""
         return f'<p class="stepper"{identity}><span>{markdown.line(stepper.label)}</span> {" ".join(links)}</p>'
 

@@ -58,7 +58,7 @@ function keepMannerInLinks() {
     if (isPresented) kept.set("present", "1");
     anchor.search = kept;
   }
-  for (const step of document.querySelectorAll("a.step")) step.search = location.search;
+  for (const step of document.querySelectorAll(".stepper a")) step.search = location.search;
 }
 
 function offerPresentation() {

@@ -1,7 +1,7 @@
 """A control in the static site: a few of its values, each of which leads to a page that was computed beforehand."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from pfnviz.lessons.settings import read_settings
 
 _MOST_OTHERS = 4  # values of one control, beside the one that the page opens on
 _ENOUGH_OTHERS = 2  # a main control with fewer gives way to a later one that has more
-_MOST_SECONDS = 4  # of estimated work, for all the values of one control
+_MOST_SECONDS = 8  # of estimated work, for all the values of one control
 _MOST_CANDIDATES = 12
 _ONLY_SHIPPED = Store(Path(os.devnull), read_only=True)  # so that what a user has stored changes no choice
 
@@ -41,14 +41,11 @@ class Stepper:
 
 
 def of_main_control(page: Page) -> Stepper | None:
-    """Return the first main control that has enough values which are stored or cheap, or else the first with any."""
-    found = []
-    for control in page.main_controls:
-        stepper = _stepper(control, page.address)
-        if stepper and len(stepper.steps) > _ENOUGH_OTHERS:
-            return stepper
-        found.append(stepper)
-    return next(filter(None, found), None)
+    """Return the first main control that has enough values which are stored or cheap, or else the first with any.
+
+    If no main control has any, the page's other controls take their place.
+    """
+    return _first_stepper(page.main_controls, page.address) or _first_stepper(page.more_controls, page.address)
 
 
 def in_the_text(page: Page) -> list[Stepper]:
@@ -66,6 +63,16 @@ def seconds(address: Address) -> float:
 def value_in_words(control: Control) -> str:
     """Return the value that the control shows, in plain text."""
     return _words(control, control.value)
+
+
+def _first_stepper(candidates: Sequence[Control], opening: Address) -> Stepper | None:
+    found = []
+    for control in candidates:
+        stepper = _stepper(control, opening)
+        if stepper and len(stepper.steps) > _ENOUGH_OTHERS:
+            return stepper
+        found.append(stepper)
+    return next(filter(None, found), None)
 
 
 def _stepper(control: Control, opening: Address) -> Stepper | None:
@@ -94,8 +101,10 @@ def _candidates(control: Control) -> list[Any]:
             return [control.value + more for more in range(_MOST_OTHERS)]
         case controls.Select(options=options):
             return list(dict.fromkeys([*list(options)[:_MOST_CANDIDATES], control.value]))
-        case controls.Several(options=options) if not all(map(str.isdigit, options)):  # one size alone draws no curve
-            alone = [[text] for text in list(options)[:_MOST_CANDIDATES] if text not in control.value]
+        case controls.Several(options=options) if all(map(str.isdigit, options)):  # sizes, which grow along a curve
+            return [*(control.value[:count] for count in range(2, len(control.value))), control.value]
+        case controls.Several(options=options):
+            alone = [[text] for text in list(options)[:_MOST_CANDIDATES] if [text] != control.value]
             return [control.value, *alone]
         case controls.Toggle():
             return [False, True]
