@@ -51,6 +51,9 @@ def begin_run(page: str) -> bool:
             st.query_params.from_dict(tab.address.parameters)
         tab.stays = False
         return False
+    if _KEY in st.session_state and not is_at(page) and not _tab().is_untouched:
+        # The last edit's address may reach the browser only after the link was followed, and would then stay there.
+        st.query_params.from_dict(in_browser.parameters)
     came_by_the_menu = _KEY in st.session_state and not is_at(page) and not in_browser.pairs
     if came_by_the_menu and address().is_presented:  # the menu's links can hold no parameter
         in_browser = in_browser.changed({PRESENT: "1"})
