@@ -113,7 +113,8 @@ LESSON = Lesson(
     tries=(
         Try(
             "Keep 10 neighbours",
-            "The localized curve now follows the noise, and its error is several times as large.",
+            "The localized curve now follows the noise, and its error is several times what it was with more "
+            "neighbours.",
             k=10,
         ),
         Try(

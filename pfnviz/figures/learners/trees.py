@@ -31,7 +31,8 @@ def bias(result: TreesResult) -> go.Figure:
     if result.tree not in bias_variance.study.predictors.values():  # its splits have moved since it was measured
         measured_tree, _ = theme.styles(bias_variance.study).values()
         figure.update_traces(opacity=0.15, selector={"name": measured_tree.name})
-    return figure
+    _, ensemble = theme.styles(bias_variance.study).values()  # its title lists every split of every tree
+    return figure.update_traces(name=f"Ensemble of {len(MEMBER_SPLITS)} trees", selector={"name": ensemble.name})
 
 
 def _draw_splits(figure: go.Figure, result: TreesResult, reach: float) -> None:

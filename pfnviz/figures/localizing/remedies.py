@@ -24,6 +24,7 @@ def errors(result: RemediesResult) -> go.Figure:
     """A panel for each quantity against n. The cost has one too, if the predictor's operations are counted."""
     has_cost = result.table.operations.notna().all()
     titles = [label.capitalize() for label in QUANTITIES.values()]
+    titles[list(QUANTITIES).index("mse")] = "Total error"
     if has_cost:
         titles.append("Cost: operations")
     styles = theme.styles(result.study.bias_variance, marked=True)

@@ -13,7 +13,7 @@ For a single row, that is k (k - 1) (g_k - g_(k-1))².
 """
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
