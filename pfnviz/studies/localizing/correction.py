@@ -124,7 +124,7 @@ class CorrectingResult(StudyResult):
         """The rows that the predictor has not read, each with its label less the prediction there."""
         study = self.study
         (x,), (y,) = study.truth.datasets(study.seed, [0], study.n)
-        unread = self.steps.get("unread", [])
+        unread = self.steps.get("unread", np.empty(0, dtype=int))
         return feature_frame(x[unread]).assign(y=y[unread], residual=self.steps.get("residuals", np.nan))
 
     def squared_error(self, curve: str) -> float:

@@ -67,7 +67,7 @@ class Remedies(OverTestPoints, OnSizes):
         Averaged over k            averages the predictions localized to several k, weighted by held-out likelihood
         Bagged                     averages the predictions from random subsamples
         Focused                    localizes along the directions in which the prediction varies; it is pfnviz's own
-        Corrected                  learns the predictor's error from rows that it has not read; so is this
+        Corrected                  learns the predictor's error from rows that it has not read; it is pfnviz's own too
 
     Training further is tried on the bundled network only, and sharpening on pfnviz's own. At the largest size, the
     localized predictor is also run at each k in `sweep`. `BiasVariance` defines the quantities that are measured.
@@ -218,7 +218,8 @@ class RemediesResult(StudyResult):
         cells = [Cell(name, self.study.sizes[-1]), Cell(PLAIN, self.study.sizes[-1])]
         if not all(self.bias_variance.has_intervals(*cell) for cell in cells):
             return None
-        if np.array_equal(*(self.bias_variance.predictions[cell] for cell in cells)):
+        predictions = self.bias_variance.predictions
+        if np.array_equal(predictions[cells[0]], predictions[cells[1]]):
             return False
         remedied, plain = self.bias_variance.paired(quantity, cells)
         to_beat = estimates.combine(lambda error: error / (1 + RATIO_MARGIN), plain)
