@@ -15,9 +15,11 @@ if _TYPE_CHECKING:
     from pfnviz.api.pretraining import pretrain
     from pfnviz.api.result import Result
     from pfnviz.api.studies import bias_variance, evaluate, run
+    from pfnviz.api.training_runs import pretrain_runs
     from pfnviz.bayes.custom import Triple
     from pfnviz.bayes.draws import observables
     from pfnviz.errors import InputError, ReliabilityWarning, StoreWarning
+    from pfnviz.networks.alterable import Transformer
     from pfnviz.predictors import as_predictor
     from pfnviz.predictors.corrected_classifier import CorrectedClassifier
     from pfnviz.predictors.estimators import LocalizedClassifier, PFNClassifier
@@ -38,6 +40,7 @@ __all__ = [
     "ReliabilityWarning",
     "Result",
     "StoreWarning",
+    "Transformer",
     "Triple",
     "Truth",
     "as_predictor",
@@ -48,6 +51,7 @@ __all__ = [
     "import_predictions",
     "observables",
     "pretrain",
+    "pretrain_runs",
     "read_table",
     "run",
 ]
@@ -63,6 +67,7 @@ _MODULES = {  # where each public name is defined
     "ReliabilityWarning": "errors",
     "Result": "api.result",
     "StoreWarning": "errors",
+    "Transformer": "networks.alterable",
     "Triple": "bayes.custom",
     "Truth": "truths.custom",
     "as_predictor": "predictors",
@@ -73,6 +78,7 @@ _MODULES = {  # where each public name is defined
     "import_predictions": "api.exchange",
     "observables": "bayes.draws",
     "pretrain": "api.pretraining",
+    "pretrain_runs": "api.training_runs",
     "read_table": "tables.reading",
     "run": "api.studies",
 }
