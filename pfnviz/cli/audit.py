@@ -16,6 +16,7 @@ from pfnviz.cli.common import (
     add_sizes,
     add_workers,
     check_table,
+    defaults_of,
     given,
     result_text,
     say,
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "audit", _audit)
+    defaults = defaults_of("pfnviz.studies.audit.audit:Audit")
+    parser = add_command(commands, "audit", _audit, complete_help=defaults)
     parser.add_argument("predictors", nargs="+", metavar="SPEC|module:object", help="several are audited side by side")
     parser.add_argument(
         "--truth", dest="truths", action="append", metavar="SPEC", help="or module:object; repeat it for more"

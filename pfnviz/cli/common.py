@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import pkgutil
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias, get_args, get_type_hints
@@ -17,13 +18,39 @@ if TYPE_CHECKING:
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Action: TypeAlias = Callable[[argparse.Namespace], str | None]  # it returns the text for standard output
+CompleteHelp: TypeAlias = Callable[[argparse.ArgumentParser, argparse.Namespace], None]  # it changes the parser's texts
 
 
-def add_command(commands: Commands, name: str, action: Action) -> argparse.ArgumentParser:
+class _Help(argparse.Action):
+    """--help. Only now is the help completed, as that imports the library and would slow every command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, so_far: argparse.Namespace, *_: Any, **__: Any) -> None:
+        if complete_help := self.const:
+            complete_help(parser, so_far)
+        parser.print_help()
+        parser.exit()
+
+
+def add_command(
+    commands: Commands, name: str, action: Action, *, complete_help: CompleteHelp | None = None
+) -> argparse.ArgumentParser:
     """Add a subcommand, which the docstring of its `action` describes."""
-    parser = commands.add_parser(name, help=action.__doc__, description=action.__doc__, allow_abbrev=False)
+    text = action.__doc__
+    parser = commands.add_parser(name, help=text, description=text, allow_abbrev=False, add_help=False)
+    parser.add_argument("-h", "--help", action=_Help, nargs=0, const=complete_help, help="show this help, and exit")
     parser.set_defaults(command=action, prints_freely=False)
     return parser
+
+
+def defaults_of(library: str) -> CompleteHelp:
+    """Completes a help with the defaults of the class or function, named as "module:name", that gets the options."""
+
+    def complete_help(parser: argparse.ArgumentParser, _: argparse.Namespace) -> None:
+        from pfnviz.cli import declared
+
+        declared.add_defaults(parser, pkgutil.resolve_name(library))
+
+    return complete_help
 
 
 def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
@@ -32,8 +59,8 @@ def given(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def add_sizes(parser: argparse.ArgumentParser, help: str | None = None) -> None:
-    parser.add_argument("--sizes", type=_parse_sizes, metavar="N,N,...", help=help)
+def add_sizes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--sizes", type=_parse_sizes, metavar="N,N,...")
 
 
 def _parse_sizes(text: str) -> list[int]:
@@ -44,7 +71,7 @@ def _parse_sizes(text: str) -> list[int]:
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=int, help="default: 0")
+    parser.add_argument("--seed", type=int)
 
 
 def add_device(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +92,7 @@ def use_device(arguments: argparse.Namespace) -> None:
 
 
 def add_test_points(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--test-points", type=int, metavar="M", help="for each pair of data sets (default: 100)")
+    parser.add_argument("--test-points", type=int, metavar="M", help="for each pair of data sets")
     parser.add_argument(
         "--shared-points",
         action="store_true",
@@ -75,7 +102,9 @@ def add_test_points(parser: argparse.ArgumentParser) -> None:
 
 def add_workers(parser: argparse.ArgumentParser) -> None:
     """Add the options that `executor` reads."""
-    parser.add_argument("--workers", type=int, default=1, metavar="N", help="processes to compute on (default: 1)")
+    parser.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="processes to compute on (default: %(default)s)"
+    )
     parser.add_argument("--scheduler", metavar="ADDRESS", help="compute on this Dask cluster instead")
     add_device(parser)
 

@@ -1,31 +1,45 @@
 """A user's own objects, which a command names as `module:object`. That imports code, so no page may call this."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from pfnviz.errors import InputError
 
-_PREDICTOR_SETTINGS = ("predictor", "network", "champion")
 # Quoted text is matched first, so that a colon in a checkpoint's path is left alone.
 _QUOTED_OR_OBJECT = re.compile(r"""(['"]).*?\1|(?P<object>[A-Za-z_][\w.]*:[A-Za-z_][\w.]*)""")
 
 
-def loaded(settings: dict[str, Any]) -> dict[str, Any]:
-    """The same settings, with an object in place of each `module:object` that names a predictor, truth or prior."""
-    return {name: _setting(name, value) for name, value in settings.items()}
+def loaded(options: dict[str, Any]) -> dict[str, Any]:
+    """A command's options, with an object in place of each `module:object` that names a predictor, truth or prior."""
+    loaders = {"network": predictor, "predictors": predictors, "truth": truths, "truths": truths, "prior": prior}
+    return {name: loaders[name](value) if name in loaders else value for name, value in options.items()}
 
 
-def _setting(name: str, value: Any) -> Any:
-    listed = list(value) if isinstance(value, list | tuple) else [value]
-    if name == "predictors" and any(map(_holds_object, listed)):
-        return {text: predictor(text) for text in listed}  # so that tables give each as it was typed
-    if name in _PREDICTOR_SETTINGS:
-        return predictor(value)
-    if name == "truths":
-        return [_instance(item, "Truth") for item in listed]
-    if name in ("truth", "prior"):
-        return _instance(value, name.capitalize())
-    return value
+def predictors(given: Any) -> Any:
+    """One predictor or several. If any is a user's own, they are named as they were typed."""
+    listed = given if isinstance(given, list | tuple) else [given]
+    if any(map(_holds_object, listed)):
+        return {text: predictor(text) for text in listed}
+    return _each(given, predictor)
+
+
+def truths(given: Any) -> Any:
+    """One truth or several."""
+    return _each(given, lambda text: _instance(text, "Truth"))
+
+
+def prior(text: Any) -> Any:
+    return _instance(text, "Prior")
+
+
+def _each(given: Any, load: Callable[[Any], Any]) -> Any:
+    """`load` applied to one text, or to each text in lists and dictionaries."""
+    if isinstance(given, dict):
+        return {name: _each(item, load) for name, item in given.items()}
+    if isinstance(given, list | tuple):
+        return [_each(item, load) for item in given]
+    return load(given)
 
 
 def _holds_object(value: object) -> bool:

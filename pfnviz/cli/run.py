@@ -1,19 +1,16 @@
 """`pfnviz run`."""
 
 import argparse
-import ast
 
 from pfnviz.cli import studies
 from pfnviz.cli.common import Commands, add_command, add_output, add_workers
 from pfnviz.errors import InputError
-from pfnviz.specs import split
-
-_LISTS_OF_SPECS = ("predictors", "families", "truths")
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "run", _run)
-    parser.add_argument("study", help="such as localization")
+    parser = add_command(commands, "run", _run, complete_help=_list_studies_or_settings)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.add_argument("study", help="such as localization; `pfnviz run STUDY --help` lists its settings")
     parser.add_argument(
         "settings",
         nargs="*",
@@ -24,21 +21,26 @@ def register(commands: Commands) -> None:
     add_output(parser)
 
 
+def _list_studies_or_settings(parser: argparse.ArgumentParser, so_far: argparse.Namespace) -> None:
+    from pfnviz.cli import declared
+    from pfnviz.studies import STUDIES
+
+    if so_far.study:
+        parser.epilog = f"settings of {so_far.study}:\n{declared.settings_text(STUDIES.load(so_far.study))}"
+    else:
+        parser.epilog = f"studies:\n{declared.wrapped(', '.join(STUDIES.entries), indent=2)}"
+
+
 def _run(arguments: argparse.Namespace) -> str:
     """Run any study by name."""
+    from pfnviz.cli import declared
+    from pfnviz.studies import STUDIES
+
+    study_class = STUDIES.load(arguments.study)
     settings = {}
     for word in arguments.settings:
         name, equals, text = word.partition("=")
         if not equals:
             raise InputError(f"Write a setting as NAME=VALUE, not {word!r}.")
-        settings[name] = _parse_value(name, text)
+        settings[name] = declared.read(study_class, name, text)
     return studies.run_study(arguments.study, settings, arguments)
-
-
-def _parse_value(name: str, text: str) -> object:
-    """A Python literal if `text` is one. Otherwise it is a spec, or a list of specs with or without brackets."""
-    try:
-        return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError):
-        without_brackets = text[1:-1] if text.startswith("[") else text
-        return split(without_brackets) if name in _LISTS_OF_SPECS else text
