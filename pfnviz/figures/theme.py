@@ -46,7 +46,7 @@ _COLOURS = {  # by a predictor's registered name
     "knn": OLIVE,
     "constant": INDIGO,
     "attention": PINK,
-    "small_pfn": SKY,
+    "small_pfn": GREEN,
     "ppd": RED,
     "tree": ROSE,
     "ensemble": TEAL,
