@@ -11,5 +11,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
+Responses = NDArray[Any]  # labels as integers, or real responses as floats
 Booleans = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]  # what a task returns, by name

@@ -25,6 +25,7 @@ _RELEASE = re.compile(r"(?<=[(=])\s*(v\d+\.\d+)(?=\s*[,)])")
 # A field's metadata can say how its argument is read.
 NESTED = {"nested": True}  # The argument is a spec of the same kind. For another kind, write {"registry": ...}.
 LOCAL = {"local": True}  # The argument names a file, so a browser may not set it.
+AS_TEXT = {"as text": True}  # The argument is a word or a spec, such as gp(noise=0.3), and is kept as its text.
 
 
 class _GarbagePause:
@@ -119,7 +120,7 @@ class Registry(Generic[T]):
             if registry is not None:
                 arguments.append(registry.spec(value))
             elif _is_written(field, value):
-                arguments.append(f"{field.name}={_write_literal(value)}")
+                arguments.append(f"{field.name}={value if field.metadata == AS_TEXT else _write_literal(value)}")
         if not arguments:
             return name
         return f"{name}({', '.join(arguments)})"
@@ -145,7 +146,9 @@ class Registry(Generic[T]):
             if metadata == LOCAL and not trusted:
                 raise InputError(f"{name}: {key} names a file, so it can be set only in Python or a command.")
             registry = self._registry_of(metadata)
-            if registry is None:
+            if metadata == AS_TEXT and isinstance(value, ast.Call):
+                settings[key] = ast.unparse(value)
+            elif registry is None:
                 settings[key] = _read_literal(value)
             else:
                 settings[key] = registry._build(value, trusted, objects if registry is self else {}, depth + 1)

@@ -64,6 +64,11 @@ def export_datasets(
         shared_points=shared_points,
         seed=seed,
     )
+    if study.truth.is_real:
+        raise InputError(
+            "Only a truth with labels can be exported, as the predictions come back as P(Y=1). Leave out its noise, "
+            "or give bias_variance a function f(x, y, query) that calls your model."
+        )
     if study.truth.class_count > 2:
         raise InputError("Only a truth with two classes can be exported, as the predictions come back as P(Y=1).")
     folder = user_path(folder)

@@ -1,11 +1,10 @@
 """`pfnviz.pretrain`: from a prior to a predictor."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pfnviz.api.result import Result
 from pfnviz.errors import whole_number
@@ -14,30 +13,11 @@ from pfnviz.paths import user_path
 from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.network import Network
 from pfnviz.predictors.pfn_variants import TrainedPfn
-from pfnviz.pretraining import held_out, loop, options
+from pfnviz.pretraining import loop, options
 from pfnviz.priors.custom import Prior
 from pfnviz.studies.loss_curve import LossCurve, LossCurveResult
 
 _Path = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class _Losses(LossCurveResult):
-    """The loss of each step, and the measurements on the held-out draws."""
-
-    measurements: list[held_out.Measurement]
-
-    tables = ("table", "held_out")
-
-    @property
-    def held_out(self) -> pd.DataFrame:
-        """One row for each measurement, with the `loss` and, if the posterior is known, the `gap` to Bayes."""
-        return pd.DataFrame(self.measurements)
-
-    @property
-    def findings(self) -> list[str]:
-        last = held_out.describe(self.measurements[-1])
-        return [*super().findings, f"On fixed draws from the prior, with 95% intervals, the run ends at {last}."]
 
 
 class Trained(Result):
@@ -46,7 +26,7 @@ class Trained(Result):
     Its table `held_out` has the loss on fixed draws from the prior, and the gap to Bayes if the posterior is known.
     """
 
-    def __init__(self, predictor: Network | TrainedPfn, losses: _Losses, record: dict[str, Any]) -> None:
+    def __init__(self, predictor: Network | TrainedPfn, losses: LossCurveResult, record: dict[str, Any]) -> None:
         super().__init__(losses)
         self.predictor = predictor
         self._record = record
@@ -91,6 +71,8 @@ def pretrain(
     The network is pfnviz's own, or else the torch module `network`, which is trained in place; `Network` says what it
     takes and returns, and `Transformer` is pfnviz's own as such a module. The other options are those of
     `pfnviz pretrain`, and None leaves an option at its default.
+
+    On a prior with `noise`, the network predicts a normal distribution of the real response.
 
     With `output`, the checkpoint is written there, and the same call resumes a run that was interrupted. `device` is
     "cpu", "cuda" or "auto". With `progress`, the steps, the loss and the held-out measurements go to
@@ -141,11 +123,18 @@ def pretrain(
         predictor = TrainedPfn(trained=checkpoint.of_network(training.network, record))
         shape = asdict(recipe.architecture)
     else:
-        predictor = Network(network, features=recipe.architecture.features)
+        is_real = chosen_prior.noise is not None
+        predictor = Network.trained(network, features=recipe.architecture.features, is_real=is_real)
         shape = {"features": recipe.architecture.features}
-    losses = np.array(training.losses)
-    curve = LossCurve(predictor=predictor, recipe=record | shape, losses=losses, steps=recipe.steps, seed=recipe.seed)
-    return Trained(predictor, _Losses(curve, training.measurements), record)
+    curve = LossCurve(
+        predictor=predictor,
+        recipe=record | shape,
+        losses=np.array(training.losses),
+        steps=recipe.steps,
+        guessing=recipe.guessing,
+        seed=recipe.seed,
+    )
+    return Trained(predictor, LossCurveResult(curve, tuple(training.measurements)), record)
 
 
 def _plain(value: object) -> object:

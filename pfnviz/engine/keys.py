@@ -12,7 +12,8 @@ says how it enters a key:
 `identity`
     Optional. By default the values of the fields enter the key, in their order and without their names.
     `identity` stands in for fields that say too little (a path) or cannot be read (a function). If it is
-    None, the object has no key.
+    None, the object has no key. A field that was added after a release is marked `ADDED`, and has the default None.
+    It enters the key only if it is set, so that the keys of that release stay.
 `former_identity`
     Optional. What `identity` was in earlier releases, where it said too little. An entry under the key that this
     gives is moved to today's key, if it passes the check below.
@@ -23,7 +24,7 @@ says how it enters a key:
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -31,6 +32,8 @@ import numpy as np
 
 Fallback = Callable[[object], object]  # describes an object that has no key
 Identify = Callable[[Any], object]  # gives what stands for an object that has a `stored_name`, or None
+
+ADDED = {"added": True}  # the metadata of a field that is left out of keys and pickles while it is None
 
 
 class Keys(NamedTuple):
@@ -84,6 +87,12 @@ def outline(model: Any) -> list[object]:
     return [name, bytecode, [_text_or_type(part) for part in parts]]
 
 
+def unset_fields(value: object) -> set[str]:
+    """The names of the object's `ADDED` fields that are None."""
+    added = [field.name for field in fields(value) if field.metadata == ADDED] if is_dataclass(value) else []
+    return {name for name in added if getattr(value, name) is None}
+
+
 def _text_or_type(part: object) -> str:
     """Simple values are written out. Other objects give their type alone, as their text may hold an address."""
     return str(part) if isinstance(part, str | Real | None) else type(part).__name__
@@ -98,7 +107,10 @@ def _has_cache_key(value: object) -> bool:
 
 
 def _identity(value: Any) -> object:
-    return value.identity if hasattr(value, "identity") else [getattr(value, field.name) for field in fields(value)]
+    if hasattr(value, "identity"):
+        return value.identity
+    unset = unset_fields(value)
+    return [getattr(value, field.name) for field in fields(value) if field.name not in unset]
 
 
 def _former_identity(value: Any) -> object:

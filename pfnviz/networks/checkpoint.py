@@ -18,7 +18,7 @@ import safetensors.numpy
 from pfnviz import outputs
 from pfnviz.errors import InputError
 from pfnviz.networks import devices
-from pfnviz.networks.settings import Architecture
+from pfnviz.networks.settings import Architecture, architecture_of
 
 if TYPE_CHECKING:
     from pfnviz.networks.transformer import Transformer
@@ -79,7 +79,7 @@ def load(path: Path = BUNDLED) -> Checkpoint:
             weights = file.get_tensors()
         version = header["format"]
         if version == FORMAT:
-            architecture = Architecture(**header["architecture"])
+            architecture = architecture_of(header["architecture"])
             training = header["training"]
     except OSError as error:
         raise InputError(f"The checkpoint {path} cannot be read: {error}") from error

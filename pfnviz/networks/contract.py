@@ -18,13 +18,19 @@ from pfnviz.networks.trials import Trial
 _SLIGHT_SHAKE = 0.1  # enough to open a path that weights of zero keep shut before training
 _SHAKES = (0.3, 3.0, 30.0) * 12  # so many, as each large one may leave a logit's sign as it was, with chance 1/2
 _ROUNDING = 1e-5  # of a probability
+_REAL_RESPONSES = (-50.0, 50.0)  # in place of a trial's labels
+
+
+class ReturnsMeans(InputError):
+    """The module returns the mean of Y. For labels that is no logit, but for real responses it is right."""
 
 
 @torch.no_grad()
-def check(module: nn.Module, shapes: Iterable[tuple[int, int]]) -> bool:
+def check(module: nn.Module, shapes: Iterable[tuple[int, int]], *, is_real: bool = False) -> bool:
     """Raise an `InputError` if the module breaks the contract, on the first of the `shapes` (n, d) that it takes.
 
-    Return whether it took one. If it did not, nothing has been checked.
+    Return whether it took one. If it did not, nothing has been checked. If the response `is_real`, the output
+    need not be a logit.
     """
     copy = own_module.frozen_copy(module)
     try:
@@ -39,7 +45,8 @@ def check(module: nn.Module, shapes: Iterable[tuple[int, int]]) -> bool:
             "when the original is trained. A lambda or an inner function that uses self does that. Make it a method."
         ) from None
     _check_datasets_stay_apart(copy, trial)
-    _check_returns_logits(copy, trial)
+    if not is_real:
+        _check_returns_logits(copy, trial)
     return True
 
 
@@ -115,6 +122,8 @@ def _check_returns_logits(module: nn.Module, trial: Trial) -> None:
     lowest = math.inf
     highest = -math.inf
     for output in _outputs_under_other_weights(module, trial):
+        if output.ndim > 2:  # it predicts a real response, and is refused if it is ever given labels
+            return
         for value in output[~output.isnan()].tolist():
             lowest = min(lowest, value)
             highest = max(highest, value)
@@ -122,7 +131,8 @@ def _check_returns_logits(module: nn.Module, trial: Trial) -> None:
             return
     name = type(module).__name__
     if lowest < 0.5 < highest:
-        raise InputError(
+        refusal = ReturnsMeans if _follows_real_responses(module, trial) else InputError
+        raise refusal(
             f"{name} returns probabilities: its outputs stay between 0 and 1, whatever its weights and the labels. "
             "Return the logit of Y=1. Leave out the last sigmoid or softmax, or return torch.logit(p, eps=1e-6)."
         )
@@ -131,6 +141,15 @@ def _check_returns_logits(module: nn.Module, trial: Trial) -> None:
             f"{name} returns log-probabilities: its outputs are never positive, whatever its weights and the labels. "
             "Return the logit of Y=1, which is log P(Y=1) - log P(Y=0). Leave out the last logsigmoid."
         )
+
+
+def _follows_real_responses(module: nn.Module, trial: Trial) -> bool:
+    """Whether the outputs leave [0, 1] when the responses do, as those of a weighted mean of the responses will."""
+    low, high = _REAL_RESPONSES
+    with suppress(InputError):  # a module for labels need not run on anything else
+        output = trials.logits(own_module.frozen_copy(module), trial._replace(y=low + (high - low) * trial.y))
+        return bool(output.min() < 0 and output.max() > 1)
+    return False
 
 
 def _outputs_under_other_weights(module: nn.Module, trial: Trial) -> Iterator[Tensor]:

@@ -96,6 +96,18 @@ def logits(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
     return output
 
 
+def real_output(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
+    """The module's means of a real response as [B, m], or those and the log standard deviations as [B, m, 2]."""
+    output = _call(module, "forward", x, y, query)
+    wanted = tuple(query.shape[:2])
+    if output.shape not in (wanted, (*wanted, 2)):
+        raise InputError(
+            f"{type(module).__name__} returned shape {tuple(output.shape)}. Return the mean of Y for each query, as "
+            f"[B, m] = {wanted}, or the mean and the log of the standard deviation, as [B, m, 2]."
+        )
+    return output
+
+
 def attention(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor | None:
     """The module's weights [B, layers, heads, m, n], or None if it has no method `attention`."""
     method = getattr(module, "attention", None)

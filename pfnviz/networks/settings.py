@@ -1,10 +1,12 @@
 """The shape of a network. Importing this does not load torch."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from pfnviz.errors import InputError, whole_number
+from pfnviz.errors import InputError, real_number, whole_number
 
 CLIP = 6.0  # features are cut off here: in standard deviations of the context, or in their own units if `absolute`
+_LARGEST = 1e30  # within float32
 
 
 @dataclass(frozen=True)
@@ -51,3 +53,26 @@ class Architecture:
 
         head = m * self.width
         return 2 * (embedding + keys_and_values + updating + head)
+
+
+@dataclass(frozen=True)
+class RealArchitecture(Architecture):
+    """The sizes of a `Transformer` for real responses, which predicts a normal distribution at each query.
+
+    Inside the network a response is (Y - centre) / spread. Both numbers come from the prior, and not from a data set.
+    """
+
+    centre: float = 0.0
+    spread: float = 1.0
+
+    stored_name = "networks.settings.RealArchitecture"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        real_number("The responses' mean", self.centre, -_LARGEST, _LARGEST)
+        real_number("The responses' spread", self.spread, 0, _LARGEST, strict=True)
+
+
+def architecture_of(settings: dict[str, Any]) -> Architecture:
+    """The architecture with these fields."""
+    return RealArchitecture(**settings) if "spread" in settings else Architecture(**settings)

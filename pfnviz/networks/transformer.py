@@ -1,8 +1,9 @@
-"""A two-class PFN: one token per row, no positions, plain softmax attention over the context.
+"""A PFN for two classes or a real response: one token per row, no positions, plain softmax attention over the context.
 
 In the shapes, t counts tokens: the n rows of the context, followed by the m queries.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple, cast
 
@@ -12,7 +13,7 @@ from torch.nn import functional
 
 from pfnviz.errors import InputError
 from pfnviz.networks.linear import Linear
-from pfnviz.networks.settings import CLIP, Architecture
+from pfnviz.networks.settings import CLIP, Architecture, RealArchitecture
 from pfnviz.networks.tiles import weighted_means
 
 _LEAST_SPREAD = 1e-6
@@ -40,9 +41,9 @@ def clipped(x: Tensor, query: Tensor) -> Tensor:
 
 
 class Embedding(nn.Module):
-    """Turns rows [B, t, features] and their signs [B, t, 1] into tokens [B, t, width].
+    """Turns rows [B, t, features], their responses [B, t, 1] and `is_known` [B, t, 1] into tokens [B, t, width].
 
-    The sign is -1 for the label 0, +1 for the label 1, and 0 for a query.
+    The response is -1 for the label 0, +1 for the label 1, or a standardized real one. Both are 0 for a query.
     """
 
     def __init__(self, architecture: Architecture) -> None:
@@ -51,10 +52,10 @@ class Embedding(nn.Module):
         self.expand = Linear(2 * architecture.features, architecture.hidden)
         self.reduce = Linear(architecture.hidden, architecture.width)
 
-    def forward(self, x: Tensor, sign: Tensor) -> Tensor:
+    def forward(self, x: Tensor, response: Tensor, is_known: Tensor) -> Tensor:
         powers = torch.cat([x, x * x / 2], dim=-1)
         curved = self.reduce(functional.gelu(self.expand(powers)))
-        with_labels = torch.cat([x, x * sign, 2 * sign, sign.abs()], dim=-1)
+        with_labels = torch.cat([x, x * response, 2 * response, is_known], dim=-1)
         return self.linear(with_labels) + curved
 
 
@@ -131,6 +132,8 @@ class Block(nn.Module):
 class Transformer(nn.Module):
     """Gives the logit of P(Y=1) as [B, m], from x [B, n, d], y [B, n] and `query` [B, m, d]. It needs n >= 1.
 
+    With a `RealArchitecture` it gives the mean and the log standard deviation of a normal distribution, [B, m, 2].
+
     The inputs may be on any device, as the network moves them to its own. `sharpness` multiplies every
     attention score.
     """
@@ -141,7 +144,7 @@ class Transformer(nn.Module):
         self.embedding = Embedding(architecture)
         self.blocks = nn.ModuleList(Block(architecture) for _ in range(architecture.layers))
         self.norm = nn.LayerNorm(architecture.width)
-        self.head = nn.Linear(architecture.width, 1)
+        self.head = nn.Linear(architecture.width, 2 if isinstance(architecture, RealArchitecture) else 1)
         self.anchor = nn.Parameter(torch.empty(1, 1, architecture.width)) if architecture.absolute else None
 
     @classmethod
@@ -187,15 +190,26 @@ class Transformer(nn.Module):
 
     def tokens(self, rows: Tensor, y: Tensor) -> Tensor:
         """The first tokens [B, t, width]: the anchor if there is one, then the rows, and then the queries."""
-        sign = functional.pad(2 * y.to(rows) - 1, (0, rows.shape[1] - y.shape[1]))  # [B, n + m]
-        tokens = self.embedding(rows, sign[..., None])
+        if isinstance(self.architecture, RealArchitecture):
+            known = ((y - self.architecture.centre) / self.architecture.spread).to(rows)
+        else:
+            known = 2 * y.to(rows) - 1
+        queries = (0, rows.shape[1] - y.shape[1])
+        response = functional.pad(known, queries)  # [B, n + m]
+        is_known = functional.pad(torch.ones_like(known), queries)
+        tokens = self.embedding(rows, response[..., None], is_known[..., None])
         if self.anchor is None:
             return tokens
         return torch.cat([self.anchor.expand(len(rows), -1, -1), tokens], dim=1)
 
     def read_out(self, queries: Tensor) -> Tensor:
-        """The logits [B, m] for the queries' tokens [B, m, width]."""
-        return self.head(self.norm(queries))[..., 0]
+        """The logits [B, m], or the normal distributions [B, m, 2], for the queries' tokens [B, m, width]."""
+        output = self.head(self.norm(queries))
+        if not isinstance(self.architecture, RealArchitecture):
+            return output[..., 0]
+        mean = self.architecture.centre + self.architecture.spread * output[..., 0]
+        log_sd = math.log(self.architecture.spread) + output[..., 1]
+        return torch.stack([mean, log_sd], dim=-1)
 
     def attention(self, x: Tensor, y: Tensor, query: Tensor, sharpness: float = 1.0) -> Tensor:
         """The queries' weights on the data rows, as [B, layers, heads, m, n]."""
@@ -236,4 +250,5 @@ class Transformer(nn.Module):
 
     def _query_tokens(self, x: Tensor, query: Tensor) -> Tensor:
         rows = self.rows(x, query)[:, x.shape[1] :]
-        return self.embedding(rows, torch.zeros_like(rows[..., :1]))
+        unknown = torch.zeros_like(rows[..., :1])
+        return self.embedding(rows, unknown, unknown)

@@ -37,13 +37,16 @@ class Trial(NamedTuple):
 
 
 def logits(module: nn.Module, trial: Trial, seed: int = 0) -> Tensor:
-    """The module's logits [3, m]. The pass may change the module, so give it a copy. It changes nothing else."""
+    """The module's logits [3, m], or its `real_output`.
+
+    The pass may change the module, so give it a copy. It changes nothing else.
+    """
     with ExitStack() as stack:
         stack.enter_context(seeded(module, seed))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         if "torch._dynamo" in sys.modules:  # nothing can be compiled without it, and it takes seconds to import
             stack.enter_context(torch.compiler.set_stance("force_eager"))
-        return own_module.logits(module, *(each.clone() for each in trial))
+        return own_module.real_output(module, *(each.clone() for each in trial))
 
 
 @contextmanager

@@ -1,6 +1,9 @@
 """The predictor protocol. A predictor q(y | x, D) answers for many data sets at once, and keeps no state.
 
 Shapes use the same letters everywhere: B data sets, each of n rows with d features, and m queries.
+
+What a predictor returns is the mean of `Context.one_hot`. For labels that is the probability of each class. A real
+response has one column there, which is Y itself, so wherever P(Y=1) is named it gives the mean of Y.
 """
 
 import math
@@ -12,7 +15,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Floats, Integers, Responses
 from pfnviz.engine import cancel
 from pfnviz.engine.seeds import child_seed, stream
 from pfnviz.errors import InputError
@@ -20,12 +23,19 @@ from pfnviz.predictors.calls import Calls, pooled
 from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.predictors.naming import Change, changed_phrase, changed_title
 from pfnviz.specs import NESTED
+from pfnviz.stats.normal import Normal
 from pfnviz.truths.base import TruthModel
+from pfnviz.truths.responses import REAL
 
 if TYPE_CHECKING:
     from pfnviz.networks.inside import Inside
+    from pfnviz.predictors.correcting.correction import ErrorBars
 
 _SELECTING_SECONDS = 2e-8  # a wrapper's own time for each row, when it picks the rows of one call
+_FOR_REAL_RESPONSES = (
+    "Use window, knn, ppd(gp(noise=0.3)), small_pfn(prior=gp(noise=0.3)), a regressor, or a network that was "
+    "pre-trained on a prior with noise; localized and bagged can wrap these. For labels, leave out the truth's noise."
+)
 
 
 @dataclass(frozen=True)
@@ -33,8 +43,8 @@ class Context:
     """The data that a predictor learns from: B data sets of n rows each. n may be 0."""
 
     x: Floats  # [B, n, d]
-    y: Integers  # [B, n], from 0 to classes - 1
-    classes: int
+    y: Responses  # [B, n], from 0 to classes - 1, or real
+    classes: int  # REAL for real responses
     seeds: Integers  # [B], for predictors that draw random numbers
 
     @classmethod
@@ -53,9 +63,18 @@ class Context:
     def d(self) -> int:
         return self.x.shape[2]
 
+    @property
+    def is_real(self) -> bool:
+        return self.classes == REAL
+
+    @property
+    def columns(self) -> int:
+        """How many numbers answer one query: one for each class, or the mean of a real response."""
+        return 1 if self.is_real else self.classes
+
     def one_hot(self) -> Floats:
-        """The labels as indicators [B, n, classes]."""
-        return np.eye(self.classes)[self.y]
+        """The labels as indicators [B, n, classes], or the real responses as [B, n, 1]."""
+        return self.y[..., None] if self.is_real else np.eye(self.classes)[self.y]
 
     def cut(self, rows: slice | Integers) -> "Context":
         """These `rows` of every data set."""
@@ -80,16 +99,18 @@ class Context:
             yield replace(self, x=self.x[datasets, order], y=self.y[datasets, order])
 
     def uniform(self, query: Floats) -> Floats:
-        """Equal probabilities [B, m, classes], which are the answer when there is nothing to go on."""
-        return np.full((*query.shape[:2], self.classes), 1 / self.classes)
+        """The answer [B, m, columns] when there is nothing to go on: equal probabilities, or a mean of zero."""
+        return np.full((*query.shape[:2], self.columns), 0.0 if self.is_real else 1 / self.classes)
 
 
 @dataclass(frozen=True)
 class InputLimits:
-    """The most features and classes that a predictor accepts. None means that there is no limit."""
+    """The data that a predictor accepts. None means that there is no limit to the features or the classes."""
 
     features: int | None = None
     classes: int | None = None
+    takes_labels: bool = True
+    takes_real: bool = False  # responses
 
 
 class Predictor(ABC):
@@ -107,7 +128,7 @@ class Predictor(ABC):
 
     @abstractmethod
     def predict(self, context: Context, query: Floats) -> Floats:
-        """Class probabilities [B, m, classes] at `query` [B, m, d]."""
+        """Class probabilities [B, m, classes] at `query` [B, m, d], or the mean [B, m, 1] of a real response."""
 
     @property
     @abstractmethod
@@ -133,11 +154,11 @@ class Predictor(ABC):
     def p1(self, context: Context, points: Floats) -> Floats:
         """P(Y=1) as [B, m], at the same `points` [m, d] for every data set."""
         query = np.broadcast_to(points, (len(context.x), *points.shape))
-        return self.predict(context, query)[..., 1]
+        return self.predict(context, query)[..., 0 if context.is_real else 1]
 
     def scored(self, context: Context, points: Floats) -> Floats:
-        """What is compared with a truth: `p1` [B, m] for two classes, and probabilities [B, m, classes] for more."""
-        if context.classes == 2:
+        """What is compared with a truth: `p1` [B, m], or with over two classes the probabilities [B, m, classes]."""
+        if context.classes in (2, REAL):
             return self.p1(context, points)
         return self.predict(context, np.broadcast_to(points, (len(context.x), *points.shape)))
 
@@ -154,13 +175,31 @@ class Predictor(ABC):
         return False
 
     @property
+    def has_distribution(self) -> bool:
+        """Whether it predicts the whole `distribution` of a real response, and not only the mean."""
+        return False
+
+    def distribution(self, context: Context, query: Floats) -> Normal:
+        """The distribution [B, m] of a real response at `query` [B, m, d]. Its mean is what `predict` gives."""
+        raise InputError(f"{self.title} predicts no distribution of a real response.")
+
+    @property
+    def has_error_bars(self) -> bool:
+        """Whether it has `error_bars` of its own, which it has if its class overrides that method."""
+        return type(self).error_bars is not Predictor.error_bars
+
+    def error_bars(self, context: Context, points: Floats) -> "ErrorBars":
+        """Its error bars for P(Y=1), each array as [B, m], at the same `points` [m, d] for every data set."""
+        raise InputError(f"{self.title} has no error bars of its own.")
+
+    @property
     def symmetric(self) -> bool:
         """Whether the order of the rows is known not to matter (section 5.2)."""
         return True
 
     @property
     def limits(self) -> InputLimits:
-        """The most features and classes that the predictor accepts."""
+        """The most features and classes that the predictor accepts, and which kinds of response."""
         return InputLimits()
 
     @property
@@ -235,9 +274,24 @@ class Predictor(ABC):
         return None
 
     def check(self, *, d: int, classes: int = 2) -> None:
-        """Raise an `InputError` unless the predictor can take d features and that many classes."""
+        """Raise an `InputError` unless the predictor can take d features and that many classes, which may be REAL."""
+        self._check_responses(classes)
         self._check_limit("features", d, self.limits.features)
         self._check_limit("classes", classes, self.limits.classes)
+
+    def _check_responses(self, classes: int) -> None:
+        if classes == REAL and not self.limits.takes_real:
+            raise InputError(f"{self.title} needs labels, and these responses are real. {_FOR_REAL_RESPONSES}")
+        if classes != REAL and not self.limits.takes_labels:
+            raise InputError(
+                f"{self.title} predicts real responses, and these data have labels. {self._way_to_labels} "
+                "For real responses, give the truth a noise, as in sine(d=1, noise=0.3)."
+            )
+
+    @property
+    def _way_to_labels(self) -> str:
+        """What to do about a predictor that takes no labels."""
+        return "For labels, use a classifier."
 
     def _check_limit(self, noun: str, wanted: int, limit: int | None) -> None:
         if limit is not None and wanted > limit:
@@ -251,12 +305,18 @@ class Wrapper(Predictor):
 
     base: Predictor = field(metadata=NESTED)
 
+    needs_labels: ClassVar[bool] = True  # False if it takes real responses whenever its base does
+
     @abstractmethod
     def calls(self, n: int, m: int, d: int) -> list[Calls]:
         """What `base` is asked, in order to answer for one data set. The wrapper's cost follows from this.
 
         A wrapper does not override `seconds` or `operations`, as a wrapper around it would not ask them.
         """
+
+    def own_seconds(self, n: int, m: int, d: int) -> float:
+        """The time of what the wrapper computes itself for one data set, beside picking rows."""
+        return 0.0
 
     @property
     def change(self) -> Change:
@@ -282,7 +342,7 @@ class Wrapper(Predictor):
 
     @property
     def limits(self) -> InputLimits:
-        return self.base.limits
+        return replace(self.base.limits, takes_real=False) if self.needs_labels else self.base.limits
 
     @property
     def pretrained_up_to(self) -> int | None:
@@ -305,32 +365,34 @@ class Wrapper(Predictor):
         return sum(calls.datasets * innermost.operations(calls.n, calls.m, d) for calls in asked)
 
     def seconds(self, n: int, m: int, d: int) -> float:
-        innermost, asked, rows_sifted = self._unwrapped(n, m, d)
+        innermost, asked, wrapping = self._unwrapped(n, m, d)
         predicting = sum(calls.datasets * innermost.seconds(calls.n, calls.m, d) for calls in asked)
-        return rows_sifted * _SELECTING_SECONDS + predicting
+        return wrapping + predicting
 
-    def _unwrapped(self, n: int, m: int, d: int) -> tuple[Predictor, list[Calls], int]:
-        """The predictor inside all wrappers, what it is asked, and the rows that they sift in order to ask that.
+    def _unwrapped(self, n: int, m: int, d: int) -> tuple[Predictor, list[Calls], float]:
+        """The predictor inside all wrappers, what it is asked, and the seconds that they take themselves.
 
         This goes through the wrappers one by one, and pools like calls on the way. So its time grows with their
         number, where asking each base for its own cost would take exponential time.
         """
         predictor: Predictor = self
         asked = [Calls(datasets=1, n=n, m=m)]
-        rows_sifted = 0
+        wrapping = 0.0
         while isinstance(predictor, Wrapper):
             passed_on = []
             for outer in pooled(asked, calls_for_each=len(predictor.calls(n, m, d))):
+                wrapping += outer.datasets * predictor.own_seconds(outer.n, outer.m, d)
                 for inner in predictor.calls(outer.n, outer.m, d):
                     datasets = outer.datasets * inner.datasets
                     passed_on.append(Calls(datasets, inner.n, inner.m))
-                    rows_sifted += datasets * outer.n
+                    wrapping += datasets * outer.n * _SELECTING_SECONDS
             predictor = predictor.base
             asked = passed_on
-        return predictor, asked, rows_sifted
+        return predictor, asked, wrapping
 
     def check(self, *, d: int, classes: int = 2) -> None:
         self.base.check(d=d, classes=classes)
+        self._check_responses(classes)
 
 
 def rows_in(share: float, n: int) -> int:

@@ -1,4 +1,4 @@
-"""Users' scikit-learn classifiers and plain functions as predictors."""
+"""Users' scikit-learn classifiers and regressors, and plain functions as predictors."""
 
 from abc import abstractmethod
 from contextlib import suppress
@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.keys import outline
 from pfnviz.errors import InputError
-from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.predictors.describing import describe
+from pfnviz.truths.custom import as_means
 
 _TOLERANCE = 1e-4  # a float32 model's probabilities do not sum to exactly 1
 _LONGEST_TITLE = 60
@@ -50,6 +51,7 @@ class _Bridge(Predictor):
         """The model's unchecked answer for one data set: x [n, d], y [n] and `query` [m, d]."""
 
     def predict(self, context: Context, query: Floats) -> Floats:
+        self._check_responses(context.classes)
         probabilities = context.uniform(query)
         if context.n == 0:
             return probabilities
@@ -62,8 +64,11 @@ class _Bridge(Predictor):
                 if hasattr(self.model, "state_dict"):
                     failure += ". It was called on NumPy arrays. If it takes tensors, wrap it in pfnviz.Network."
                 raise InputError(failure) from error
-            self._check_shape(answer, len(points), context.classes)
-            probabilities[index] = self._as_probabilities(answer)
+            if context.is_real:
+                probabilities[index] = as_means(answer, len(points), self.title)
+            else:
+                self._check_shape(answer, len(points), context.classes)
+                probabilities[index] = self._as_probabilities(answer)
         return probabilities
 
     def _check_shape(self, answer: Floats, m: int, classes: int) -> None:
@@ -89,9 +94,16 @@ class _Bridge(Predictor):
 
 @dataclass(frozen=True)
 class FunctionBridge(_Bridge):
-    """A function `model(x[n, d], y[n], query[m, d])` that returns P(Y=1) as [m], or probabilities [m, classes]."""
+    """A function `model(x[n, d], y[n], query[m, d])` that returns P(Y=1) as [m], or probabilities [m, classes].
+
+    For real responses it returns the mean of Y as [m].
+    """
 
     stored_name = "predictors.bridge.FunctionBridge"
+
+    @property
+    def limits(self) -> InputLimits:
+        return InputLimits(takes_real=True)
 
     @property
     def title(self) -> str:
@@ -101,17 +113,8 @@ class FunctionBridge(_Bridge):
         return np.asarray(self.model(x, y, query), dtype=float)
 
 
-@dataclass(frozen=True)
-class ClassifierBridge(_Bridge):
-    """A fresh clone of `model` is fitted to each data set. An unset `random_state` gets the data set's seed.
-
-    Most classifiers refuse a data set of one class, so that class gets probability 1 without a fit. Otherwise
-    the clone is shown the labels that its settings refer to. A classifier that refuses them, as some refuse text or
-    gaps, or that does not report them in `classes_`, gets the classes that are present numbered from 0. Either way,
-    `label_settings` keeps class weights and priors with their classes.
-    """
-
-    stored_name = "predictors.bridge.ClassifierBridge"
+class _EstimatorBridge(_Bridge):
+    """A fresh clone of `model` is fitted to each data set. An unset `random_state` gets the data set's seed."""
 
     @property
     def title(self) -> str:
@@ -120,6 +123,53 @@ class ClassifierBridge(_Bridge):
         if len(text) > _LONGEST_TITLE or has_address:
             return type(self.model).__name__
         return text
+
+    def _seeded_clone(self, seed: int) -> Any:
+        """An unfitted copy of the model, with `seed` in every unset `random_state`, those of its steps included."""
+        from sklearn.base import clone
+
+        model = clone(self.model, safe=False)
+        if hasattr(model, "get_params"):
+            unset = [name for name, value in model.get_params().items() if value is None]
+            seeds = {name: seed for name in unset if name.split("__")[-1] == "random_state"}
+            model.set_params(**seeds)
+        return model
+
+
+@dataclass(frozen=True)
+class RegressorBridge(_EstimatorBridge):
+    """A regressor, whose `predict` gives the mean of a real response."""
+
+    stored_name = "predictors.bridge.RegressorBridge"
+
+    @property
+    def limits(self) -> InputLimits:
+        return InputLimits(takes_labels=False, takes_real=True)
+
+    @property
+    def _way_to_labels(self) -> str:
+        return (
+            "It has no predict_proba. To read its predictions as P(Y=1), pass "
+            "`lambda x, y, query: model.fit(x, y).predict(query).clip(0, 1)`."
+        )
+
+    def _call(self, x: Floats, y: Integers, query: Floats, classes: int, seed: int) -> Floats:
+        model = self._seeded_clone(seed)
+        model.fit(x, y)
+        return np.asarray(model.predict(query), dtype=float)
+
+
+@dataclass(frozen=True)
+class ClassifierBridge(_EstimatorBridge):
+    """A classifier, whose `predict_proba` gives the probabilities.
+
+    Most classifiers refuse a data set of one class, so that class gets probability 1 without a fit. Otherwise
+    the clone is shown the labels that its settings refer to. A classifier that refuses them, as some refuse text or
+    gaps, or that does not report them in `classes_`, gets the classes that are present numbered from 0. Either way,
+    `label_settings` keeps class weights and priors with their classes.
+    """
+
+    stored_name = "predictors.bridge.ClassifierBridge"
 
     def _labels(self, classes: int) -> list[Any]:
         """What the model's settings call each class."""
@@ -163,17 +213,6 @@ class ClassifierBridge(_Bridge):
                 return _in_order(model.predict_proba(query), model.classes_, own_names, len(query))
         model = fitted(numbers)
         return _in_order(model.predict_proba(query), getattr(model, "classes_", numbers), numbers, len(query))
-
-    def _seeded_clone(self, seed: int) -> Any:
-        """An unfitted copy of the model, with `seed` in every unset `random_state`, those of its steps included."""
-        from sklearn.base import clone
-
-        model = clone(self.model, safe=False)
-        if hasattr(model, "get_params"):
-            unset = [name for name, value in model.get_params().items() if value is None]
-            seeds = {name: seed for name in unset if name.split("__")[-1] == "random_state"}
-            model.set_params(**seeds)
-        return model
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from pfnviz.arrays import Floats
-from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.base import Context, InputLimits, Predictor
 
 
 @dataclass(frozen=True)
 class Constant(Predictor):
-    """q(y | x, D) = 1 / classes. It is symmetric and has no variance, and yet it cannot learn (section 5.4)."""
+    """q(y | x, D) = 1 / classes. It is symmetric and has no variance, and yet it cannot learn (section 5.4).
+
+    For a real response it predicts 0.
+    """
 
     stored_name = "predictors.constant.Constant"
 
@@ -19,6 +22,10 @@ class Constant(Predictor):
     @property
     def phrase(self) -> str:
         return "the constant predictor"
+
+    @property
+    def limits(self) -> InputLimits:
+        return InputLimits(takes_real=True)
 
     def predict(self, context: Context, query: Floats) -> Floats:
         return context.uniform(query)

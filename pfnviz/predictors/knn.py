@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
-from pfnviz.predictors.base import Context
+from pfnviz.predictors.base import Context, InputLimits
 from pfnviz.predictors.counting import Counting, RoughSquares, count_bits, rounding_bound
 from pfnviz.predictors.distance import nearest
 from pfnviz.predictors.rules import NeighbourRule
@@ -21,7 +21,7 @@ class Knn(NeighbourRule, Counting):
         q(y | x, D) = #{i among the k nearest rows: Y_i = y} / k
 
     This is the localization of section 6.4, applied to a predictor that only counts labels.
-    It takes any d and any number of classes.
+    It takes any d and any number of classes. For a real response it gives the mean of those rows.
     """
 
     stored_name = "predictors.knn.Knn"
@@ -35,6 +35,10 @@ class Knn(NeighbourRule, Counting):
         if isinstance(self.k, str):
             return f"the vote of the neighbours under {self.rule_phrase}"
         return "the vote of the nearest neighbour" if self.k == 1 else f"the vote of the {self.k:,} nearest neighbours"
+
+    @property
+    def limits(self) -> InputLimits:
+        return InputLimits(takes_real=True)
 
     def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers:
         ((_, rows),) = nearest(x, y, query[None], self.neighbours(*x.shape))

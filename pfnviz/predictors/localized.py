@@ -31,6 +31,7 @@ class Localized(Wrapper, NeighbourRule):
     k: int | str = field(default=DEFAULT_RULE, kw_only=True)
 
     stored_name = "predictors.localized.Localized"
+    needs_labels = False
 
     def __init__(self, base: Predictor, *, k: int | str | None = None, prefactor: float | None = None) -> None:
         if k is None:
@@ -73,7 +74,7 @@ class Localized(Wrapper, NeighbourRule):
                     neighbourhoods = _neighbourhoods(context, index, rows[part])
                     own_query = points[block][part, None]  # [part, 1, d]
                     answers = self.base.predict(neighbourhoods, own_query)[:, 0]
-                    if self.k == "root":
+                    if self.k == "root" and not context.is_real:
                         answers = _with_unseen_classes_capped(answers, neighbourhoods)
                     probabilities[index, block][part] = answers
         return probabilities

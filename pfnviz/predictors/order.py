@@ -21,6 +21,7 @@ class Latest(Wrapper):
     share: float = 0.25
 
     stored_name = "predictors.order.Latest"
+    needs_labels = False
 
     def __post_init__(self) -> None:
         real_number("share", self.share, 0, 1, strict=True)
@@ -54,6 +55,7 @@ class Symmetrized(Wrapper):
     orders: int = 16
 
     stored_name = "predictors.order.Symmetrized"
+    needs_labels = False
 
     def __post_init__(self) -> None:
         whole_number("orders", self.orders, 1, 10_000)
@@ -71,7 +73,7 @@ class Symmetrized(Wrapper):
         return [Calls(datasets=self.orders, n=n, m=m)]
 
     def predict(self, context: Context, query: Floats) -> Floats:
-        total = np.zeros((*query.shape[:2], context.classes))
+        total = np.zeros((*query.shape[:2], context.columns))
         for shuffled in islice(context.shuffles("orders"), self.orders):
             total += self.base.predict(shuffled, query)
         return total / self.orders

@@ -13,10 +13,12 @@ from pfnviz.arrays import Floats, Integers
 from pfnviz.engine.cancel import blocks
 from pfnviz.errors import InputError
 from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, load, shipped
+from pfnviz.networks.settings import RealArchitecture
 from pfnviz.paths import user_path
 from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.predictors.keeping import Allowance, Kept
 from pfnviz.specs import LOCAL
+from pfnviz.stats.normal import Normal
 
 if TYPE_CHECKING:
     from pfnviz.networks.inside import Inside
@@ -34,7 +36,7 @@ class Pfn(Predictor):
         q(1 | x, D) = 1 / (1 + exp(-f(x, D)))
 
     The logit f is one forward pass of a `Transformer`. It takes two classes, and at most as many features as
-    its architecture has.
+    its architecture has. One that was pre-trained on real responses takes those, and predicts a normal distribution.
     """
 
     checkpoint: str | None = field(default=None, metadata=LOCAL)
@@ -75,7 +77,13 @@ class Pfn(Predictor):
 
     @property
     def limits(self) -> InputLimits:
-        return InputLimits(features=self.weights.architecture.features, classes=2)
+        is_real = self.has_distribution
+        features = self.weights.architecture.features
+        return InputLimits(features=features, classes=2, takes_labels=not is_real, takes_real=is_real)
+
+    @property
+    def has_distribution(self) -> bool:
+        return isinstance(self.weights.architecture, RealArchitecture)
 
     @property
     def pretrained_up_to(self) -> int | None:
@@ -119,31 +127,43 @@ class Pfn(Predictor):
 
     def predict(self, context: Context, query: Floats) -> Floats:
         self.check(d=context.d, classes=context.classes)
+        if context.is_real:
+            return self.distribution(context, query).mean[..., None]
         if context.n == 0 or context.classes == 1:
             return context.uniform(query)
-        return _probabilities(self._logits(context, query))
+        return self._answers(self._outputs(context, query))
+
+    def distribution(self, context: Context, query: Floats) -> Normal:
+        """The network was never trained without rows, so the prior's mean and spread then stand in for it."""
+        architecture = self.weights.architecture
+        if not isinstance(architecture, RealArchitecture):
+            return super().distribution(context, query)
+        self.check(d=context.d, classes=context.classes)
+        if context.n == 0:
+            return Normal(np.full(query.shape[:2], architecture.centre), np.full(query.shape[:2], architecture.spread))
+        return Normal.from_output(self._outputs(context, query))
 
     def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
         """Rows never attend to queries, so each layer's keys and values are computed now, and once."""
         self.check(d=context.d, classes=context.classes)
         if context.n == 0 or context.classes == 1:
-            return context.uniform
+            return super().keep(context)
         bytes_each = self.weights.architecture.kept_numbers(context.n) * self.precision // 8 + context.x[:1].nbytes
         count = (allowance or Allowance()).take(len(context.x), bytes_each)
         batches = [(part, self._read(context.select(part))) for part in blocks(count, context.n, _BATCH_ROWS)]
         others = context.select(slice(count, None))
 
         def kept(query: Floats) -> Floats:
-            logits = np.empty(query.shape[:2])
+            outputs = self._room_for_outputs(query)
             for datasets, answer in batches:
-                logits[datasets] = answer(query[datasets])
-            logits[count:] = self._logits(others, query[count:])
-            return _probabilities(logits)
+                outputs[datasets] = answer(query[datasets])
+            outputs[count:] = self._outputs(others, query[count:])
+            return self._answers(outputs)
 
         return kept
 
     def _read(self, context: Context) -> Callable[[Floats], Floats]:
-        """Run the network on the rows of one batch. The result gives the logits [B, m] at any queries."""
+        """Run the network on the rows of one batch. The result gives the `_outputs` at any queries."""
         import torch
 
         network = self.weights.network(self.precision)
@@ -154,36 +174,43 @@ class Pfn(Predictor):
 
         @torch.inference_mode()
         def answer(query: Floats) -> Floats:
-            logits = np.empty(query.shape[:2])
+            outputs = self._room_for_outputs(query)
             for block in blocks(query.shape[1], len(query), _KEPT_QUERY_ROWS):
-                logits[:, block] = network.answer(x, layers, torch.tensor(query[:, block]), sharpness).cpu().numpy()
-            return logits
+                outputs[:, block] = network.answer(x, layers, torch.tensor(query[:, block]), sharpness).cpu().numpy()
+            return outputs
 
         return answer
 
-    def _logits(self, context: Context, query: Floats) -> Floats:
-        """The logits of Y=1 as [B, m], computed in batches."""
+    def _room_for_outputs(self, query: Floats) -> Floats:
+        return np.empty((*query.shape[:2], 2) if self.has_distribution else query.shape[:2])
+
+    def _answers(self, outputs: Floats) -> Floats:
+        """What `predict` returns for these outputs: the means [B, m, 1], or the probabilities [B, m, 2]."""
+        return outputs[..., :1] if self.has_distribution else np.stack([expit(-outputs), expit(outputs)], axis=-1)
+
+    def _outputs(self, context: Context, query: Floats) -> Floats:
+        """The logits of Y=1 as [B, m], or the means and log standard deviations as [B, m, 2], computed in batches."""
         import torch
 
         network = self.weights.network(self.precision)
         sharpness = self.sharpness(context.n)
         m = query.shape[1]
-        logits = np.empty((len(query), m))
+        outputs = self._room_for_outputs(query)
         with torch.inference_mode():
             for datasets in blocks(len(query), context.n + m, _BATCH_ROWS):
                 x = torch.tensor(context.x[datasets])
                 y = torch.tensor(context.y[datasets])
                 for block in blocks(m, 1, _QUERY_ROWS):
                     points = torch.tensor(query[datasets, block])
-                    logits[datasets, block] = network(x, y, points, sharpness).cpu().numpy()
-        return logits
+                    outputs[datasets, block] = network(x, y, points, sharpness).cpu().numpy()
+        return outputs
 
     def inside(self, x: Floats, y: Integers, query: Floats) -> "Inside":
         from pfnviz.networks.inside import look_inside
 
         if len(x) == 0 or len(query) == 0:
             raise InputError("A pass of the network needs at least one row and one query.")
-        self.check(d=x.shape[1], classes=int(y.max()) + 1)
+        self.check(d=x.shape[1], classes=max(int(y.max()) + 1, 2))
         return look_inside(self.weights.network(self.precision), x, y, query, self.sharpness(len(x)))
 
     def attention(self, context: Context, query: Floats) -> Floats:
@@ -194,8 +221,3 @@ class Pfn(Predictor):
             y = torch.tensor(context.y)
             weights = self.weights.network().attention(x, y, torch.tensor(query), self.sharpness(context.n))
         return weights.cpu().numpy()
-
-
-def _probabilities(logits: Floats) -> Floats:
-    """The probabilities [..., 2] of both classes, for logits of Y=1."""
-    return np.stack([expit(-logits), expit(logits)], axis=-1)

@@ -8,12 +8,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import metadata
+from typing import TYPE_CHECKING
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.predictors.keeping import Allowance, Kept
+from pfnviz.stats.normal import Normal
+
+if TYPE_CHECKING:
+    from pfnviz.networks.inside import Inside
+    from pfnviz.predictors.correcting.correction import ErrorBars
 
 VARIABLE = "PFNVIZ_PREDICTORS"  # it holds NAME=module:object, separated by commas
 GROUP = "pfnviz.predictors"  # of the entry points through which installed packages offer predictors
@@ -64,10 +70,7 @@ def _predictor(source: str) -> Predictor:
 
 @dataclass(frozen=True)
 class Plugin(Predictor):
-    """The predictor that the operator offers as `name`. Its title is that name, and its work is forwarded.
-
-    Studies take it for the lab's own model, and never for one of our networks or posteriors.
-    """
+    """The predictor that the operator offers as `name`. It is called by that name, and all else is forwarded."""
 
     name: str
 
@@ -117,6 +120,20 @@ class Plugin(Predictor):
         return self.model.sizes_share_work
 
     @property
+    def has_distribution(self) -> bool:
+        return self.model.has_distribution
+
+    def distribution(self, context: Context, query: Floats) -> Normal:
+        return self.model.distribution(context, query)
+
+    @property
+    def has_error_bars(self) -> bool:
+        return self.model.has_error_bars
+
+    def error_bars(self, context: Context, points: Floats) -> "ErrorBars":
+        return self.model.error_bars(context, points)
+
+    @property
     def symmetric(self) -> bool:
         return self.model.symmetric
 
@@ -145,6 +162,9 @@ class Plugin(Predictor):
     def attention(self, context: Context, query: Floats) -> Floats | None:
         return self.model.attention(context, query)
 
+    def inside(self, x: Floats, y: Integers, query: Floats) -> "Inside | None":
+        return self.model.inside(x, y, query)
+
     def neighbourhood(self, x: Floats, y: Integers, query: Floats) -> Integers | None:
         return self.model.neighbourhood(x, y, query)
 
@@ -155,6 +175,24 @@ class Plugin(Predictor):
     @property
     def resolved(self) -> Predictor:
         return self.model.resolved
+
+    @property
+    def is_posterior(self) -> bool:
+        return self.model.is_posterior
+
+    @property
+    def approximation(self) -> str | None:
+        return self.model.approximation
+
+    @property
+    def is_bundled_network(self) -> bool:
+        return self.model.is_bundled_network
+
+    def retrained(self) -> Predictor | None:
+        return self.model.retrained()
+
+    def sharpened(self) -> Predictor | None:
+        return self.model.sharpened()
 
     def check(self, *, d: int, classes: int = 2) -> None:
         super().check(d=d, classes=classes)  # first, so that a message about the limits uses the plugin's name

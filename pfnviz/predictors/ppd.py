@@ -11,6 +11,7 @@ from pfnviz.priors import PRIORS, prior_title
 from pfnviz.priors.base import Prior, TractablePrior
 from pfnviz.priors.gaussian_process import GaussianProcess
 from pfnviz.priors.histogram import Histogram
+from pfnviz.stats.normal import Normal
 
 
 def tractable(prior: Prior) -> TractablePrior:
@@ -26,7 +27,7 @@ class Ppd(Predictor):
 
         q(y | x, D) = integral of p(y | x) over the posterior of p given D
 
-    It takes one feature and two classes.
+    It takes one feature and two classes, or real responses if the prior has `noise`.
     """
 
     prior: Prior = field(default=GaussianProcess(), metadata={"registry": PRIORS})
@@ -55,11 +56,25 @@ class Ppd(Predictor):
 
     @property
     def limits(self) -> InputLimits:
-        return InputLimits(features=1, classes=2)
+        is_real = self.prior.noise is not None
+        return InputLimits(features=1, classes=2, takes_labels=not is_real, takes_real=is_real)
+
+    @property
+    def has_distribution(self) -> bool:
+        return self.limits.takes_real
+
+    def distribution(self, context: Context, query: Floats) -> Normal:
+        if not self.has_distribution:
+            return super().distribution(context, query)
+        self.check(d=context.d, classes=context.classes)
+        datasets = zip(context.x, context.y, query, strict=True)
+        return Normal.stack([tractable(self.prior).posterior(x, y).distribution(points) for x, y, points in datasets])
 
     def seconds(self, n: int, m: int, d: int) -> float:
         if isinstance(self.prior, Histogram):  # its posterior only counts labels
             return 5e-5 + n * 5e-8
+        if self.prior.noise is not None:  # its posterior is one linear regression
+            return 5e-4 + (n + m) * 1e-6
         return 3e-3 + (n + m) * 8e-6
 
     def predict(self, context: Context, query: Floats) -> Floats:
@@ -69,4 +84,4 @@ class Ppd(Predictor):
         for x, y, points in zip(context.x, context.y, query, strict=True):
             answers.append(prior.posterior(x, y).predict(points))
         p1 = np.stack(answers)
-        return np.stack([1 - p1, p1], axis=-1).clip(0, 1)
+        return p1[..., None] if context.is_real else np.stack([1 - p1, p1], axis=-1).clip(0, 1)

@@ -30,6 +30,7 @@ class Bagged(Wrapper):
     bags: int = 16
 
     stored_name = "predictors.remedies.Bagged"
+    needs_labels = False
 
     def __post_init__(self) -> None:
         real_number("share", self.share, 0, 1, strict=True)

@@ -8,14 +8,17 @@ from pfnviz.errors import one_of
 from pfnviz.networks.checkpoint import BUNDLED, Checkpoint, shipped
 from pfnviz.predictors.pfn import Pfn
 from pfnviz.priors import prior_title
+from pfnviz.specs import AS_TEXT
 
 SMALL_PRIORS = ("gp", "histogram", "logistic")
+REAL_PRIOR = "gp(noise=0.3)"  # the one prior with real responses that has a small network, and only a standard one
 VARIANTS = {"standard": "Small", "short": "Short-data", "narrow": "Narrow"}  # with the first words of their titles
 
 
 def small_path(prior: str, variant: str) -> Path:
     """Where the package keeps that network's checkpoint."""
-    return BUNDLED.with_name("small") / f"{prior}-{variant}.safetensors"
+    name = "real" if prior == REAL_PRIOR else prior
+    return BUNDLED.with_name("small") / f"{name}-{variant}.safetensors"
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,15 @@ class SmallPfn(Pfn):
     """
 
     checkpoint: None = field(default=None, init=False)
-    prior: str = "gp"
+    prior: str = field(default="gp", metadata=AS_TEXT)
     variant: str = "standard"
 
     stored_name = "predictors.small_pfn.SmallPfn"
 
     @cached_property
     def weights(self) -> Checkpoint:
-        prior = one_of("prior", self.prior, SMALL_PRIORS)
-        variant = one_of("variant", self.variant, VARIANTS)
+        prior = one_of("prior", self.prior, (*SMALL_PRIORS, REAL_PRIOR))
+        variant = one_of("variant", self.variant, ["standard"] if prior == REAL_PRIOR else VARIANTS)
         return shipped(small_path(prior, variant))
 
     @property

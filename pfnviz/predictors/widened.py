@@ -40,6 +40,7 @@ class Widened(Wrapper):
 
     def check(self, *, d: int, classes: int = 2) -> None:
         self.base.check(d=1)
+        self._check_responses(classes)
         width = self._width(d)
         if width < d and is_absolute(self.base):
             raise InputError(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import one_of, real_number
-from pfnviz.predictors.base import Context, frequencies
+from pfnviz.predictors.base import Context, InputLimits, frequencies
 from pfnviz.predictors.counting import Counting, RoughSquares, count_bits, rounding_bound
 from pfnviz.predictors.distance import distances
 
@@ -25,6 +25,9 @@ class Window(Counting):
     Here c is the `pseudo_count`, and the radius r is a_n * `bandwidth`. The factor a_n is 1 if `scaling` is
     fixed, n^(-1/(4+d)) if it is shrinking, and n^(1/(4+d)) if it is growing. An empty window gives every
     class the same probability. It takes any d and any number of classes.
+
+    For a real response it gives the mean in the window, which gets c further rows that have the mean of all rows.
+    An empty window gives that mean too, so the answer follows any change in the units of Y.
     """
 
     bandwidth: float = 1.0
@@ -56,6 +59,10 @@ class Window(Counting):
             phrase += f" with pseudo-count {self.pseudo_count:g}"
         return phrase
 
+    @property
+    def limits(self) -> InputLimits:
+        return InputLimits(takes_real=True)
+
     def radius(self, n: int, d: int) -> float:
         """The window's radius a_n * `bandwidth`, for n rows."""
         exponent = SCALINGS[self.scaling] / (4 + d)
@@ -65,12 +72,22 @@ class Window(Counting):
         return np.flatnonzero(np.linalg.norm(x - query, axis=1) < self.radius(*x.shape))
 
     def predict(self, context: Context, query: Floats) -> Floats:
+        if not context.is_real:
+            return frequencies(self._sums(context, query, context.one_hot()), self.pseudo_count)
+        overall = context.y.sum(axis=1, keepdims=True) / max(context.n, 1)  # [B, 1]
+        terms = np.stack([context.y - overall, np.ones_like(context.y)], axis=-1)
+        excess, rows = np.moveaxis(self._sums(context, query, terms), -1, 0)  # each [B, m]
+        weight = rows + self.pseudo_count
+        return (overall + excess / np.where(weight > 0, weight, 1))[..., None]
+
+    def _sums(self, context: Context, query: Floats, terms: Floats) -> Floats:
+        """The sums [B, m, k] of the rows' `terms` [B, n, k] within each query's window."""
         radius = self.radius(context.n, context.d)
-        counts = np.zeros((*query.shape[:2], context.classes))
-        for index, labels in enumerate(context.one_hot()):
+        sums = np.zeros((*query.shape[:2], terms.shape[-1]))
+        for index, own_terms in enumerate(terms):
             for block, distance in distances(context.x[index], query[index]):
-                counts[index, block] = (distance < radius) @ labels
-        return frequencies(counts, self.pseudo_count)
+                sums[index, block] = (distance < radius) @ own_terms
+        return sums
 
     def count(self, context: Context, points: Floats, sizes: Sequence[int], squares: RoughSquares) -> Floats:
         labels = np.arange(2)[:, None, None]

@@ -8,6 +8,7 @@ expectation of the network's loss minus π's, with less noise than that differen
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import torch
@@ -16,18 +17,17 @@ from torch import Tensor
 
 from pfnviz.arrays import Floats
 from pfnviz.engine.seeds import stream
-from pfnviz.pretraining.objective import Batch, draw_batch, draw_neighbourhoods
+from pfnviz.pretraining.measurement import Measurement
+from pfnviz.pretraining.objective import Batch, draw_batch, draw_neighbourhoods, loss_of
 from pfnviz.pretraining.recipe import Recipe
-from pfnviz.priors.base import Prior, TractablePrior
+from pfnviz.priors.base import Posterior, Prior, TractablePrior
 from pfnviz.stats import estimates
+from pfnviz.stats.normal import Normal
 
 BATCHES = 32  # each has a size of its own, so they are the independent units of the intervals
 _BATCH_ROWS = 256
 _MOST_MEASUREMENTS = 20  # in one run
 _FEWEST_STEPS_BETWEEN = 100
-
-# The step, the `loss` and perhaps the `gap`, each with `_se`, `_low` and `_high`. A resume file can hold it.
-Measurement = dict[str, float]
 
 
 class HeldOut:
@@ -49,20 +49,21 @@ class HeldOut:
         return [draw(stream(0, "held out", index), self._prior, **shape) for index in range(BATCHES)]
 
     @cached_property
-    def _bayes(self) -> list[Floats] | None:
-        """π(1 | query, D) as [B, m] for each batch. A posterior is known for some priors, and for one feature."""
+    def _bayes(self) -> list[Any] | None:
+        """π(. | query, D) as [B, m] for each batch. A posterior is known for some priors, and for one feature."""
         if not isinstance(self._prior, TractablePrior) or self._recipe.architecture.features > 1:
             return None
-        return [_posterior_p1(self._prior, batch) for batch in self.batches]
+        predict = _posterior_p1 if self._prior.noise is None else _posterior_normal
+        return [predict(self._prior, batch) for batch in self.batches]
 
     @torch.no_grad()
-    def measure(self, step: int, logits_of: Callable[[Batch], Tensor]) -> Measurement:
-        """The loss and the gap of the network that gives these logits [B, m]."""
-        logits = [logits_of(batch).double().cpu().numpy() for batch in self.batches]
-        targets = [batch.target.double().numpy() for batch in self.batches]
-        by_batch = {"loss": list(map(_cross_entropy, targets, logits))}
+    def measure(self, step: int, output_of: Callable[[Batch], Tensor]) -> Measurement:
+        """The loss and the gap of the network that gives these outputs, which are as for `loss_of`."""
+        outputs = [output_of(batch).double().cpu() for batch in self.batches]
+        by_batch = {"loss": [loss_of(*pair).item() for pair in zip(outputs, self.batches, strict=True)]}
         if self._bayes is not None:
-            by_batch["gap"] = list(map(_divergence, self._bayes, logits))
+            divergence = _label_divergence if self._prior.noise is None else _normal_divergence
+            by_batch["gap"] = list(map(divergence, self._bayes, [output.numpy() for output in outputs]))
         measurement: Measurement = {"step": step}
         for name, values in by_batch.items():
             value, se, low, high = estimates.mean(np.array(values)).interval
@@ -70,25 +71,27 @@ class HeldOut:
         return measurement
 
 
-def describe(measurement: Measurement) -> str:
-    """Such as "held-out loss 0.6123 ± 0.0212, gap to Bayes 0.0031 ± 0.0005". A ± gives a 95% interval."""
-    parts = []
-    for name, words in (("loss", "held-out loss"), ("gap", "gap to Bayes")):
-        if name in measurement:
-            margin = measurement[f"{name}_high"] - measurement[name]
-            parts.append(f"{words} {measurement[name]:.4f} ± {margin:.4f}")
-    return ", ".join(parts)
+def _posteriors(prior: TractablePrior, batch: Batch) -> list[tuple[Posterior, Floats]]:
+    """The posterior of each data set, with its queries."""
+    responses = batch.y.long() if batch.noise is None else batch.y.double()
+    datasets = zip(batch.x.double().numpy(), responses.numpy(), batch.query.double().numpy(), strict=True)
+    return [(prior.posterior(x, y), query) for x, y, query in datasets]
 
 
 def _posterior_p1(prior: TractablePrior, batch: Batch) -> Floats:
-    datasets = zip(batch.x.double().numpy(), batch.y.long().numpy(), batch.query.double().numpy(), strict=True)
-    return np.stack([prior.posterior(x, y).predict(query) for x, y, query in datasets]).clip(0, 1)
+    return np.stack([posterior.predict(query) for posterior, query in _posteriors(prior, batch)]).clip(0, 1)
 
 
-def _cross_entropy(p1: Floats, logits: Floats) -> float:
+def _posterior_normal(prior: TractablePrior, batch: Batch) -> Normal:
+    return Normal.stack([posterior.distribution(query) for posterior, query in _posteriors(prior, batch)])
+
+
+def _label_divergence(p1: Floats, logits: Floats) -> float:
     with np.errstate(invalid="ignore"):  # logits that are not finite give NaN
-        return float(np.mean(np.logaddexp(0, logits) - p1 * logits))
+        cross_entropy = float(np.mean(np.logaddexp(0, logits) - p1 * logits))
+    return cross_entropy - float(np.mean(entr(p1) + entr(1 - p1)))
 
 
-def _divergence(p1: Floats, logits: Floats) -> float:
-    return _cross_entropy(p1, logits) - float(np.mean(entr(p1) + entr(1 - p1)))
+def _normal_divergence(exact: Normal, output: Floats) -> float:
+    with np.errstate(all="ignore"):  # outputs that are not finite give NaN
+        return float(exact.divergence(Normal.from_output(output)).mean())

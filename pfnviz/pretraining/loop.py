@@ -16,7 +16,8 @@ from pfnviz import outputs
 from pfnviz.errors import InputError
 from pfnviz.networks import own_module
 from pfnviz.networks.alterable import Transformer
-from pfnviz.pretraining import held_out, resume_file
+from pfnviz.pretraining import resume_file
+from pfnviz.pretraining.measurement import describe
 from pfnviz.pretraining.module_training import ModuleTraining
 from pfnviz.pretraining.options import check_output
 from pfnviz.pretraining.recipe import Recipe
@@ -112,7 +113,7 @@ def _train(
 def _measure(training: Training, is_shown: bool) -> None:
     measurement = training.measure()
     if is_shown:
-        tqdm.write(f"Step {training.progress.step:,}: {held_out.describe(measurement)}", file=sys.stderr)
+        tqdm.write(f"Step {training.progress.step:,}: {describe(measurement)}", file=sys.stderr)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """A user's torch module in training."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,10 +13,11 @@ from pfnviz.engine.keys import key
 from pfnviz.engine.seeds import child_seed
 from pfnviz.errors import InputError
 from pfnviz.networks import contract, own_module, trials
+from pfnviz.networks.settings import RealArchitecture
 from pfnviz.networks.trials import Trial
 from pfnviz.pretraining import memory
-from pfnviz.pretraining.held_out import Measurement
-from pfnviz.pretraining.objective import Batch
+from pfnviz.pretraining.measurement import Measurement
+from pfnviz.pretraining.objective import Batch, loss_of
 from pfnviz.pretraining.recipe import Recipe
 from pfnviz.pretraining.resume_file import State
 from pfnviz.pretraining.training import Training
@@ -34,7 +36,7 @@ class ModuleTraining(Training):
         self._module = own_module.as_module(module)
         self._structure = own_module.structure(self._module)  # now, as a pass may leave numbers on the module
         self._trial_shape = (min(trials.ROWS, recipe.max_size), recipe.architecture.features)
-        contract.check(self._module, [self._trial_shape])
+        contract.check(self._module, [self._trial_shape], is_real=prior.noise is not None)
         super().__init__(recipe, prior, device)
         self._first_memory = memory.read(self._module)
 
@@ -47,13 +49,23 @@ class ModuleTraining(Training):
         return [torch.optim.AdamW(self.parameters, betas=(0.9, 0.98), weight_decay=0.0)]
 
     def _loss(self, batch: Batch, step: int, index: int) -> Tensor:
-        batch = batch.padded(self.recipe.architecture.features)
         with trials.seeded(self._module, child_seed(self.recipe.seed, "module", step, index)):
-            logits = own_module.logits(self._module, batch.x, batch.y, batch.query)
-        if not logits.requires_grad:
+            output = self._output(self._module, batch)
+        if not output.requires_grad:
             name = type(self._module).__name__
             raise InputError(f"The output of {name} has no gradient. Compute it from its parameters, with no detach.")
-        return nn.functional.binary_cross_entropy_with_logits(logits, batch.target.to(logits.dtype))
+        return loss_of(output, batch)
+
+    def _output(self, module: nn.Module, batch: Batch) -> Tensor:
+        """What `loss_of` takes. Bare means get the prior's spread, which makes their log loss a squared error."""
+        architecture = self.recipe.architecture
+        batch = batch.padded(architecture.features)
+        if not isinstance(architecture, RealArchitecture):
+            return own_module.logits(module, batch.x, batch.y, batch.query)
+        output = own_module.real_output(module, batch.x, batch.y, batch.query)
+        if output.ndim == 3:
+            return output
+        return torch.stack([output, torch.full_like(output, math.log(architecture.spread))], dim=-1)
 
     def measure(self) -> Measurement:
         with trials.seeded(self._module, 0):
@@ -63,13 +75,13 @@ class ModuleTraining(Training):
         """A copy in evaluation mode predicts, as a pass may leave traces on a module."""
         copy = own_module.frozen_copy(self._module)
 
-        def logits_of(batch: Batch) -> Tensor:
-            batch = batch.padded(self.recipe.architecture.features)
+        def output_of(batch: Batch) -> Tensor:
             with suppress(InputError):  # a measurement must not end a run whose own batches the module takes
-                return own_module.logits(copy, batch.x, batch.y, batch.query)
-            return torch.full_like(batch.target, torch.nan)
+                return self._output(copy, batch)
+            missing = torch.full_like(batch.target, torch.nan)
+            return missing if batch.noise is None else torch.stack([missing, missing], dim=-1)
 
-        return logits_of
+        return output_of
 
     def state(self) -> State:
         """Of the module's memory, only what training has changed belongs to the run. The rest are its settings."""

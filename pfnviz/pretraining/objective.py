@@ -5,8 +5,9 @@
 Each data set D_j has its own draw p from the prior, and its size comes from the size prior.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from torch.nn import functional
 
 from pfnviz.priors.base import Prior
 from pfnviz.priors.sizes import draw_size
+from pfnviz.truths.responses import responses
 
 _FEWEST_QUERIES = 24
 _MOST_QUERIES = 128
@@ -34,19 +36,22 @@ class Batch:
     x: Tensor  # [B, n, d]
     y: Tensor  # [B, n]
     query: Tensor  # [B, m, d]
-    target: Tensor  # [B, m]: P(Y=1 | query) under the drawn p
+    target: Tensor  # [B, m]: the mean of Y at the queries under the drawn p, which for labels is P(Y=1)
+    noise: float | None = None  # the standard deviation of a real response around its mean
 
     @classmethod
-    def from_arrays(cls, *, x: ArrayLike, y: ArrayLike, query: ArrayLike, target: ArrayLike) -> "Batch":
-        return cls(_as_tensor(x), _as_tensor(y), _as_tensor(query), _as_tensor(target))
+    def from_arrays(
+        cls, *, x: ArrayLike, y: ArrayLike, query: ArrayLike, target: ArrayLike, noise: float | None
+    ) -> "Batch":
+        return cls(_as_tensor(x), _as_tensor(y), _as_tensor(query), _as_tensor(target), noise)
 
     def to(self, device: str) -> "Batch":
-        return Batch(self.x.to(device), self.y.to(device), self.query.to(device), self.target.to(device))
+        return Batch(self.x.to(device), self.y.to(device), self.query.to(device), self.target.to(device), self.noise)
 
     def padded(self, features: int) -> "Batch":
         """The same batch with zero columns, so that it has that many features."""
         padding = (0, features - self.x.shape[-1])
-        return Batch(functional.pad(self.x, padding), self.y, functional.pad(self.query, padding), self.target)
+        return replace(self, x=functional.pad(self.x, padding), query=functional.pad(self.query, padding))
 
     @classmethod
     def concatenate(cls, batches: Sequence["Batch"]) -> "Batch":
@@ -55,6 +60,7 @@ class Batch:
             y=torch.cat([batch.y for batch in batches]),
             query=torch.cat([batch.query for batch in batches]),
             target=torch.cat([batch.target for batch in batches]),
+            noise=batches[0].noise,
         )
 
 
@@ -68,8 +74,8 @@ def draw_batch(rng: np.random.Generator, prior: Prior, *, features: int, largest
     m = int(np.clip(n // 2, _FEWEST_QUERIES, _MOST_QUERIES))
     datasets = max(1, round(rows / (n + m)))
     x, p1 = prior.batch(rng, datasets, n + m, prior.fixed_d or features)
-    y = rng.random((datasets, n)) < p1[:, :n]
-    return Batch.from_arrays(x=x[:, :n], y=y, query=x[:, n:], target=p1[:, n:])
+    y = responses(p1[:, :n], prior.noise, rng.random((datasets, n)))
+    return Batch.from_arrays(x=x[:, :n], y=y, query=x[:, n:], target=p1[:, n:], noise=prior.noise)
 
 
 def draw_neighbourhoods(rng: np.random.Generator, prior: Prior, *, features: int, largest: int, rows: int) -> Batch:
@@ -99,7 +105,7 @@ def _draw_neighbourhood(rng: np.random.Generator, prior: Prior, features: int, n
     towards = rng.choice(x, _LOCAL_QUERIES)
     shares = np.linspace(0, _QUERY_REACH, _LOCAL_QUERIES)[:, None]
     query = centre + shares * (towards - centre)
-    y = rng.random(n) < draw.p1(x)
+    y = responses(draw.p1(x), prior.noise, rng.random(n))
 
     padding = ((0, 0), (0, features - d))
     return Batch.from_arrays(
@@ -107,13 +113,23 @@ def _draw_neighbourhood(rng: np.random.Generator, prior: Prior, features: int, n
         y=y[None],
         query=np.pad(query, padding)[None],
         target=draw.p1(query)[None],
+        noise=prior.noise,
     )
 
 
 def log_loss(network: nn.Module, batch: Batch) -> Tensor:
-    """Return minus objective (4), as a mean over the queries.
+    """Return minus objective (4), as a mean over the queries."""
+    return loss_of(network(batch.x, batch.y, batch.query), batch)
 
-    A query's label is replaced by its probability, which leaves the expectation the same and lowers the noise.
+
+def loss_of(output: Tensor, batch: Batch) -> Tensor:
+    """The log loss of logits [B, m], or for real responses of means and log standard deviations [B, m, 2].
+
+    The loss at a query is averaged over its Y exactly, which leaves the expectation the same and lowers the noise.
     """
-    logits = network(batch.x, batch.y, batch.query)  # [B, m]
-    return functional.binary_cross_entropy_with_logits(logits, batch.target)
+    target = batch.target.to(output.dtype)
+    if batch.noise is None:
+        return functional.binary_cross_entropy_with_logits(output, target)
+    mean, log_sd = output.unbind(-1)
+    squared_error = (mean - target) ** 2 + batch.noise**2
+    return (log_sd + squared_error * torch.exp(-2 * log_sd) / 2).mean() + math.log(2 * math.pi) / 2

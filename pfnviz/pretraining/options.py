@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from pfnviz import outputs
-from pfnviz.errors import InputError
+from pfnviz.errors import InputError, whole_number
 from pfnviz.networks.checkpoint import BUNDLED, load
-from pfnviz.networks.settings import Architecture
+from pfnviz.networks.settings import Architecture, architecture_of
 from pfnviz.paths import user_path
 from pfnviz.pretraining.recipe import Recipe
 from pfnviz.priors import PRIORS, as_prior
@@ -46,7 +46,21 @@ def recipe_and_prior(
     for name in shape:
         if name in settings:
             shape[name] = settings.pop(name)
-    return Recipe(Architecture(**shape), **settings), prior
+    if settings.get("start"):
+        _check_same_responses(settings["prior"], is_real=prior.noise is not None, was_real="spread" in shape)
+    elif prior.noise is not None:
+        features = whole_number("features", shape["features"], 1)
+        shape["centre"], shape["spread"] = prior.response_scale(prior.fixed_d or min(features, prior.max_d))
+    return Recipe(architecture_of(shape), **settings), prior
+
+
+def _check_same_responses(spec: str, *, is_real: bool, was_real: bool) -> None:
+    if is_real != was_real:
+        kinds = {False: "labels", True: "real responses"}
+        raise InputError(
+            f"That checkpoint predicts {kinds[was_real]}, and the prior {spec} has {kinds[is_real]}. "
+            "Leave out start, to train a new network."
+        )
 
 
 def _recorded_prior(text: str) -> str:

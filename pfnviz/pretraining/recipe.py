@@ -1,9 +1,10 @@
 """All that decides a pre-training run. Importing this does not load torch."""
 
+import math
 from dataclasses import dataclass, field
 
 from pfnviz.errors import real_number, whole_number
-from pfnviz.networks.settings import Architecture
+from pfnviz.networks.settings import Architecture, RealArchitecture
 
 _SIZE_GROWTH = 8
 _WARM_UP_SHARE = 0.02  # of the steps
@@ -36,6 +37,13 @@ class Recipe:
         whole_number("seed", self.seed, 0, 2**63 - 1)
         real_number("learning_rate", self.learning_rate, 0, 1, strict=True)
 
+    @property
+    def guessing(self) -> float:
+        """The log loss of ignoring the data: of predicting 1/2, or a normal with the prior's mean and spread."""
+        if isinstance(self.architecture, RealArchitecture):
+            return math.log(self.architecture.spread) + math.log(2 * math.pi * math.e) / 2
+        return math.log(2)
+
     def largest_size(self, step: int) -> int:
         """Return the largest size of a data set at this step.
 
@@ -62,4 +70,15 @@ SMALL = Recipe(
     batches=1,
     batch_rows=768,
     learning_rate=6e-3,
+)
+
+# The same for real responses. Its exact posterior is much sharper, so it is larger and trains for longer.
+SMALL_REAL = Recipe(
+    RealArchitecture(features=1, width=48, layers=4, heads=3, hidden=64, absolute=True, spread=math.hypot(1.5, 0.3)),
+    prior="gp(noise=0.3)",
+    steps=8000,
+    max_size=128,
+    batches=1,
+    batch_rows=768,
+    learning_rate=5e-3,
 )

@@ -9,10 +9,10 @@ from joblib import Parallel, delayed
 
 from pfnviz import outputs
 from pfnviz.networks import one_layer
-from pfnviz.predictors.small_pfn import SMALL_PRIORS, small_path
+from pfnviz.predictors.small_pfn import REAL_PRIOR, SMALL_PRIORS, small_path
 from pfnviz.pretraining.loop import pretrain
 from pfnviz.pretraining.one_layer import pretrain_one_layer
-from pfnviz.pretraining.recipe import SMALL
+from pfnviz.pretraining.recipe import SMALL, SMALL_REAL
 
 # Beside the standard network, one has a short size prior and one has too little capacity (section 4).
 VARIANTS = {
@@ -39,14 +39,12 @@ def _write_one_layer_networks() -> None:
 
 
 def _write_missing_small_networks() -> None:
-    """Train each variant on each prior, unless its checkpoint exists."""
-    jobs = []
-    for prior in SMALL_PRIORS:
-        for variant, recipe in VARIANTS.items():
-            path = small_path(prior, variant)
-            if not path.exists():
-                jobs.append(delayed(pretrain)(replace(recipe, prior=prior), path, workers=1, report=print))
-    Parallel(_PROCESSES)(jobs)
+    """Train each variant on each prior, and the network for real responses, unless its checkpoint exists."""
+    recipes = {small_path(REAL_PRIOR, "standard"): SMALL_REAL}
+    for prior, (variant, recipe) in product(SMALL_PRIORS, VARIANTS.items()):
+        recipes[small_path(prior, variant)] = replace(recipe, prior=prior)
+    missing = [path for path in recipes if not path.exists()]
+    Parallel(_PROCESSES)(delayed(pretrain)(recipes[path], path, workers=1, report=print) for path in missing)
 
 
 def main() -> None:

@@ -21,7 +21,8 @@ from pfnviz.networks import checkpoint
 from pfnviz.networks.growth import grow
 from pfnviz.networks.transformer import Transformer
 from pfnviz.pretraining import divergence, resume_file
-from pfnviz.pretraining.held_out import HeldOut, Measurement
+from pfnviz.pretraining.held_out import HeldOut
+from pfnviz.pretraining.measurement import Measurement
 from pfnviz.pretraining.muon import Muon
 from pfnviz.pretraining.objective import Batch, draw_batch, draw_neighbourhoods, log_loss
 from pfnviz.pretraining.recipe import Recipe
@@ -95,7 +96,7 @@ class Training:
             first, *others = (batch.gradients[index] for batch in batches)
             parameter.grad = sum(others, start=first)
         norm = torch.nn.utils.clip_grad_norm_(self.parameters, _MAX_GRADIENT_NORM, foreach=True)
-        divergence.check(self.losses, loss, norm.item(), self.recipe.learning_rate)
+        divergence.check(self.losses, loss, norm.item(), self.recipe)
 
         for optimizer in self.optimizers:
             for group in optimizer.param_groups:
@@ -133,7 +134,7 @@ class Training:
         return self.measurements[-1]
 
     def _predicting(self) -> Callable[[Batch], Tensor]:
-        """A function that gives the logits [B, m] of the network as it is now."""
+        """A function that gives the outputs of the network as it is now."""
         return lambda batch: self.network(batch.x, batch.y, batch.query)
 
     def state(self) -> State:

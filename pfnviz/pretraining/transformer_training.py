@@ -5,6 +5,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from pfnviz.errors import InputError
 from pfnviz.networks.alterable import Transformer
 from pfnviz.pretraining.module_training import ModuleTraining
 from pfnviz.pretraining.objective import Batch, log_loss
@@ -20,6 +21,11 @@ class TransformerTraining(ModuleTraining):
     """
 
     def __init__(self, recipe: Recipe, prior: Prior, module: Transformer, device: str = "cpu") -> None:
+        if prior.noise is not None:
+            raise InputError(
+                "A pfnviz.Transformer predicts labels, and this prior has real responses. Leave out `network` to "
+                "train the same architecture on them, or give a module of your own."
+            )
         super().__init__(recipe, prior, module, device)
         module.reseed(recipe.seed)
         # A function of the scores has been checked to draw no random numbers. A module may, for dropout.

@@ -7,15 +7,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Floats, Responses
+from pfnviz.engine.seeds import stream
+from pfnviz.stats.normal import Normal
 from pfnviz.truths.base import TruthModel
+
+_SCALE_DRAWS = 200  # from which the mean and the spread of a real response are estimated
+_SCALE_ROWS = 20  # of each
 
 
 @dataclass(frozen=True, kw_only=True)
 class Draw(TruthModel):
     """One distribution p drawn from a prior. It can be used wherever a truth can.
 
-    `function` maps x [n, d] to P(Y=1 | x) [n]. The features are N(0, I), unless there is a `sampler(rng, n)`
+    `function` maps x [n, d] to the mean of Y [n]. The features are N(0, I), unless there is a `sampler(rng, n)`
     that returns them as [n, d].
     """
 
@@ -44,6 +49,7 @@ class Prior(ABC):
     stored_version: ClassVar[int] = 1
     max_d: ClassVar[int] = 8  # the most features that a draw can have
     title: ClassVar[str]  # the name in controls and legends
+    noise: float | None = None  # the standard deviation of a real response around its mean; None for labels
 
     @property
     def fixed_d(self) -> int | None:
@@ -55,7 +61,7 @@ class Prior(ABC):
         """Draw one distribution p with d features."""
 
     def batch(self, rng: np.random.Generator, tasks: int, rows: int, d: int) -> tuple[Floats, Floats]:
-        """Return features [tasks, rows, at most d] and P(Y=1) [tasks, rows] at them, for pre-training.
+        """Return features [tasks, rows, at most d] and the mean of Y [tasks, rows] at them, for pre-training.
 
         Each task has its own draw from the prior. A subclass may override this to draw many tasks at once,
         or to vary their numbers of features.
@@ -64,6 +70,11 @@ class Prior(ABC):
         x = np.stack([draw.draw_features(rng, rows) for draw in draws])
         p1 = np.stack([draw.p1(features) for draw, features in zip(draws, x, strict=True)])
         return x, p1
+
+    def response_scale(self, d: int) -> tuple[float, float]:
+        """Return the mean and the standard deviation of a real response Y before any data are seen."""
+        _, means = self.batch(stream(0, "response scale"), _SCALE_DRAWS, _SCALE_ROWS, d)
+        return float(means.mean()), float(np.hypot(means.std(), self.noise or 0))
 
 
 class Posterior(ABC):
@@ -74,11 +85,17 @@ class Posterior(ABC):
         """Return the posterior predictive distribution (PPD) [m] at `points` [m, d], by formula (1):
 
         π(1 | x, D) = ∫ p(1 | x) dΠ(p | D)
+
+        For a real response, the same formula gives the PPD's mean.
         """
+
+    def distribution(self, points: Floats) -> Normal:
+        """Return the whole PPD [m] of a real response at `points` [m, d]."""
+        raise TypeError("The PPD of a label is its probability, which `predict` returns.")
 
     @abstractmethod
     def sample(self, rng: np.random.Generator, count: int, points: Floats) -> Floats:
-        """Return P(Y=1) [count, m] at `points` [m, d] under `count` draws from the posterior."""
+        """Return the mean of Y [count, m] at `points` [m, d] under `count` draws from the posterior."""
 
 
 class TractablePrior(Prior):
@@ -87,8 +104,8 @@ class TractablePrior(Prior):
     method: ClassVar[str]  # how the posterior is computed, such as "by quadrature"
 
     @abstractmethod
-    def posterior(self, x: Floats, y: Integers) -> Posterior:
-        """Return the posterior given features x [n, 1] and labels y [n]."""
+    def posterior(self, x: Floats, y: Responses) -> Posterior:
+        """Return the posterior given features x [n, 1] and responses y [n]."""
 
     def closest(self, truth: TruthModel) -> Callable[[Floats], Floats] | None:
         """Return p* as a function from x [m, 1] to P(Y=1) [m], or None if p* is not known.

@@ -13,8 +13,9 @@ from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError, whole_number
 from pfnviz.priors import base
 from pfnviz.truths import by_row
-from pfnviz.truths.custom import Truth, as_probabilities
+from pfnviz.truths.custom import Truth, as_means, as_probabilities
 from pfnviz.truths.own_features import Rows
+from pfnviz.truths.responses import check_noise
 
 Function = Callable[[Floats], ArrayLike]
 
@@ -28,15 +29,26 @@ class Prior(base.Prior):
     `rng` is a NumPy generator. Take all randomness from it, so that a seed repeats a run. The function that is
     returned must not be random itself, and its answer for a row must follow from that row alone. `features` is as
     for `Truth`. Nothing that is computed from such a prior is stored.
+
+    With `noise`, the response is real: the function gives its mean, and `noise` its standard deviation around that.
     """
 
     max_d = 1000
     title = "Your prior"
 
-    def __init__(self, draw: Callable[[np.random.Generator], Function], *, d: int, features: Any = "gaussian") -> None:
+    def __init__(
+        self,
+        draw: Callable[[np.random.Generator], Function],
+        *,
+        d: int,
+        features: Any = "gaussian",
+        noise: float | None = None,
+    ) -> None:
         if not callable(draw):
             raise InputError(f"Prior needs a function draw(rng) that returns a function of x[n, d], not {draw!r}.")
         self.d = whole_number("d", d, 1, self.max_d)
+        check_noise(noise)
+        self.noise = None if noise is None else float(noise)
         self._draw_function = draw
         truth = Truth(np.zeros_like, d=d, features=features)  # only its features are used
         has_rows = isinstance(truth.features, Rows)  # a prior has no test points to keep rows for
@@ -45,7 +57,8 @@ class Prior(base.Prior):
 
     def __repr__(self) -> str:
         name = getattr(self._draw_function, "__name__", "draw")
-        return f"Prior({name}, d={self.d})"
+        noise = "" if self.noise is None else f", noise={self.noise:g}"
+        return f"Prior({name}, d={self.d}{noise})"
 
     @property
     def draws_hash(self) -> str | None:
@@ -72,22 +85,24 @@ class Prior(base.Prior):
         if self._checked_draws < _CHECKED_DRAWS:
             self._check_by_row(function)
             self._checked_draws += 1
-        return base.Draw(d=self.d, function=partial(_checked_p1, function), sampler=self._draw_features)
+        mean = partial(_checked_mean, function, self.noise)
+        return base.Draw(d=self.d, function=mean, sampler=self._draw_features, noise=self.noise)
 
     def _check_by_row(self, function: Function) -> None:
         """The rows come from a generator of their own, so the check changes no draw."""
         x = self._draw_features(stream(0, "checked rows"), by_row.ROWS)
-        by_row.check_by_row(partial(_probabilities, function), x, _probabilities(function, x), _WHO)
+        answers = partial(_answers, function, self.noise)
+        by_row.check_by_row(answers, x, answers(x), _WHO, self.noise)
 
 
-def _checked_p1(function: Function, x: Floats) -> Floats:
-    return _probabilities(function, x)[:, 1] if len(x) else np.empty(0)
+def _checked_mean(function: Function, noise: float | None, x: Floats) -> Floats:
+    return _answers(function, noise, x)[:, -1] if len(x) else np.empty(0)
 
 
-def _probabilities(function: Function, x: Floats) -> Floats:
-    """Return the probabilities [n, 2] of both classes for x [n, d]."""
+def _answers(function: Function, noise: float | None, x: Floats) -> Floats:
+    """Return the probabilities [n, 2] of both classes for x [n, d], or with `noise` the means [n, 1]."""
     try:
         answer = np.asarray(function(x.copy()), dtype=float)
     except Exception as error:
         raise InputError(f"{_WHO} failed on x of shape {x.shape}: {error!r}") from error
-    return as_probabilities(answer, len(x), 2, _WHO)
+    return as_probabilities(answer, len(x), 2, _WHO) if noise is None else as_means(answer, len(x), _WHO)

@@ -1,5 +1,6 @@
 """The loss curve of a finished pre-training, in the form of a study, so that it can be drawn and saved like any."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import pandas as pd
 from pfnviz.arrays import Floats
 from pfnviz.engine.work import Done, Plan
 from pfnviz.predictors.base import Predictor
-from pfnviz.pretraining.divergence import GUESSING
+from pfnviz.pretraining.measurement import Measurement, describe
 from pfnviz.stats import decisions, estimates
 from pfnviz.stats.decisions import Comparison
 from pfnviz.stats.estimates import Estimate
@@ -32,6 +33,7 @@ class LossCurve(Study):
     recipe: dict[str, object]  # its settings, for a report
     losses: Floats  # of the last steps; as a rule, of all
     steps: int
+    guessing: float = math.log(2)  # the loss of ignoring the data
 
     def plan(self) -> Plan:
         return {}
@@ -42,7 +44,17 @@ class LossCurve(Study):
 
 @dataclass(frozen=True)
 class LossCurveResult(StudyResult):
+    """The loss of each step, and the `measurements` on draws from the prior that are always the same."""
+
     study: LossCurve
+    measurements: tuple[Measurement, ...] = ()
+
+    tables = ("table", "held_out")
+
+    @property
+    def held_out(self) -> pd.DataFrame:
+        """One row for each measurement, with the `loss` and, if the posterior is known, the `gap` to Bayes."""
+        return pd.DataFrame(list(self.measurements))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -65,7 +77,7 @@ class LossCurveResult(StudyResult):
     @property
     def conclusion(self) -> Comparison:
         """The `last_loss` against that of guessing."""
-        return decisions.against(self.last_loss, GUESSING, margin=_SAME_LOSS)
+        return decisions.against(self.last_loss, self.study.guessing, margin=_SAME_LOSS)
 
     @property
     def answer(self) -> str:
@@ -80,12 +92,15 @@ class LossCurveResult(StudyResult):
             case Comparison.UNCLEAR:
                 return f"{CANNOT_TELL} whether the network does better than guessing after {steps}."
         loss = number(self.table.mean_loss.iloc[-1], 3)
-        return f"After {steps}, the loss is {loss}, which is {relation} the {GUESSING:.3f} of guessing."
+        return f"After {steps}, the loss is {loss}, which is {relation} the {self.study.guessing:.3f} of guessing."
 
     @property
     def findings(self) -> list[str]:
         caveat = "The data sets grow over the first half of a new run, which lowers the loss by itself."
-        return [self.answer, caveat]
+        if not self.measurements:
+            return [self.answer, caveat]
+        last = describe(self.measurements[-1])
+        return [self.answer, caveat, f"On fixed draws from the prior, with 95% intervals, the run ends at {last}."]
 
     @property
     def numbers(self) -> pd.DataFrame:

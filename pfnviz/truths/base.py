@@ -2,19 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Floats, Responses
+from pfnviz.engine.keys import ADDED
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import one_of, whole_number
+from pfnviz.truths.responses import OF_LABELS, REAL, Scale, check_noise, responses
 
 FEATURES = ("gaussian", "bounded")
 HALF_WIDTH = 3**0.5  # of the cube on which bounded features are uniform; it gives them variance 1
 _MAX_D = 1000
 _PROFILE_POINTS = 500
+_SCALE_POINTS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +28,17 @@ class TruthModel(ABC):
         X ~ N(0, I), or X is uniform on [-√3, √3]^d if the features are "bounded"
         P(Y=1 | x) = p1(x) = link(index(x))
 
+    With `noise`, Y is a real response, and the same function is its mean:
+
+        Y = p1(x) + noise * a standard normal
+
     A subclass writes `index`, and `link` unless the index is the probability itself. If it also states
     its `direction` and `steepness`, `integrals` can give exact values in any dimension.
     """
 
     d: int = 2
     features: str = "gaussian"
+    noise: float | None = field(default=None, metadata=ADDED)
 
     stored_version: ClassVar[int] = 1
     min_d: ClassVar[int] = 1
@@ -37,13 +46,32 @@ class TruthModel(ABC):
 
     def __post_init__(self) -> None:
         whole_number("d", self.d, self.min_d, _MAX_D)
+        check_noise(self.noise)
         if not self.has_own_features:
             one_of("features", self.features, FEATURES)
 
     @property
     def class_count(self) -> int:
-        """How many classes Y has. Only a user's truth can have more than two."""
-        return 2
+        """How many classes Y has. Only a user's truth can have more than two, and a real response has none."""
+        return 2 if self.noise is None else REAL
+
+    @property
+    def is_real(self) -> bool:
+        """Whether Y is a real response, and not a label."""
+        return self.noise is not None
+
+    @property
+    def mean_label(self) -> str:
+        """What an axis calls `p1`."""
+        return "mean of Y" if self.is_real else "P(Y=1 | x)"
+
+    @cached_property
+    def scale(self) -> Scale:
+        """Where Y lies, and how much it varies. For a real response, that is measured on fixed rows."""
+        if self.noise is None:
+            return OF_LABELS
+        x = self.draw_features(stream(0, "response scale"), _SCALE_POINTS)
+        return Scale.of_real(self.p1(x), self.noise)
 
     @property
     def has_own_features(self) -> bool:
@@ -59,13 +87,13 @@ class TruthModel(ABC):
         return index
 
     def p1(self, x: Floats) -> Floats:
-        """Return P(Y=1 | x) [...] for x [..., d]."""
+        """Return the mean of Y [...] for x [..., d], which for labels 0 and 1 is P(Y=1 | x)."""
         return self.link(self.index(x))
 
     def scored(self, x: Floats) -> Floats:
         """Return what a prediction at x [..., d] is compared with.
 
-        For two classes that is P(Y=1 | x) [...]. For more, it is the probability of each, [..., classes].
+        That is the mean of Y [...]. For more than two classes, it is the probability of each, [..., classes].
         """
         return self.p1(x)
 
@@ -102,8 +130,8 @@ class TruthModel(ABC):
             return rng.uniform(-HALF_WIDTH, HALF_WIDTH, (n, self.d))
         return rng.standard_normal((n, self.d))
 
-    def datasets(self, seed: int, indices: Iterable[int], n: int) -> tuple[Floats, Integers]:
-        """Draw the data sets with these B indices, and return their features [B, n, d] and labels [B, n].
+    def datasets(self, seed: int, indices: Iterable[int], n: int) -> tuple[Floats, Responses]:
+        """Draw the data sets with these B indices, and return their features [B, n, d] and responses [B, n].
 
         Data set r depends on (seed, r) alone, and its first k rows are the data set of size k.
         """
@@ -112,9 +140,13 @@ class TruthModel(ABC):
         uniforms = np.stack([stream(seed, "labels", r).random(n) for r in indices])
         return x, self.labels(x, uniforms)
 
-    def labels(self, x: Floats, uniforms: Floats) -> Integers:
-        """Return the labels [...] at x [..., d] that these uniform random numbers [...] give."""
-        return (uniforms < self.p1(x)).astype(np.int64)
+    def labels(self, x: Floats, uniforms: Floats) -> Responses:
+        """Return the responses [...] at x [..., d] that these uniform random numbers [...] give."""
+        return responses(self.p1(x), self.noise, uniforms)
+
+    def stored(self, predictions: Floats) -> Floats:
+        """Predictions as tasks return them. Float32 suits probabilities, but not a mean that is far from zero."""
+        return predictions if self.is_real else predictions.astype(np.float32)
 
     def draw_test_features(self, rng: np.random.Generator, count: int) -> Floats:
         """Draw the features [count, d] of test points. A truth on a table's rows keeps some rows for this alone."""

@@ -33,6 +33,7 @@ def test_a_module_learns_the_one_best_parameter_that_is_known():
     assert trained.table.loss.iloc[-1] == pytest.approx(-0.8 * np.log(0.8) - 0.2 * np.log(0.2), abs=1e-4)
     assert "0.500, which is below" in trained.answer
     np.testing.assert_array_equal(trained.figure().data[0].y, trained.table.loss)
+    np.testing.assert_array_equal(trained.figure().data[-1].y, trained.tables["held_out"].loss)
 
 
 def test_the_function_and_the_command_train_the_same_network(tmp_path, capsys):
@@ -136,7 +137,9 @@ def test_a_module_on_a_named_prior_always_gets_as_many_features_as_asked():
 
 def test_a_users_prior_goes_into_the_studies_that_draw_from_one():
     coin = pfnviz.Prior(lambda rng: lambda x: np.full(len(x), 0.25), d=1)
-    assert "made up its mind" in pfnviz.run("priors", prior=coin).answer
+    drawn = pfnviz.run("priors", prior=coin)
+    assert set(drawn.table.p1) == {0.25}
+    assert "nearly alike" in drawn.answer
     with pytest.raises(pfnviz.InputError, match="needs a prior with d = 1"):
         pfnviz.run("priors", prior=PRIOR)
 

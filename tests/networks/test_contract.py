@@ -197,8 +197,9 @@ def test_a_mean_of_the_labels_is_a_probability():
         def forward(self, x, y, query):
             return y.mean(1, keepdim=True).expand(query.shape[:2])
 
+    network = pfnviz.Network(Mean())  # it is right for real responses, so it is refused only when it meets labels
     with pytest.raises(pfnviz.InputError, match="returns probabilities"):
-        pfnviz.Network(Mean())
+        pfnviz.bias_variance(network, "sine(d=1)")
 
 
 @pytest.mark.parametrize(("n", "d"), [(30, 40), (30, 2)])

@@ -9,8 +9,7 @@ from pfnviz.predictors.base import InputLimits, Predictor
 from pfnviz.predictors.pfn import Pfn
 from pfnviz.predictors.plugins import Plugin
 
-OF_OUR_OWN_MODELS = {"is_posterior", "approximation", "is_bundled_network", "inside", "retrained", "sharpened"}
-NOT_FORWARDED = {"title", "phrase", "stored_version", *OF_OUR_OWN_MODELS}
+NOT_FORWARDED = {"title", "phrase", "stored_version"}
 PROTOCOL = [name for name in dir(Predictor) if not name.startswith("_") and name not in NOT_FORWARDED]
 
 

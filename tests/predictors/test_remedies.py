@@ -35,7 +35,7 @@ def test_the_remedies_study_repeats_bias_variance():
     settings = {"truth": "rings(d=2)", "sizes": [200], "datasets": 20, "test_points": 20}
     result = pfnviz.run("remedies", predictor="window", sweep=[5, 999], **settings)
     mse = pfnviz.bias_variance(["window", "bagged(window)", "localized(window, k=5)"], **settings).table.mse
-    assert list(result.table.predictor) == ["Plain", "Localized", "Averaged over k", "Bagged", "Focused"]
+    assert list(result.table.predictor) == ["Plain", "Localized", "Averaged over k", "Bagged", "Focused", "Corrected"]
     assert result.tables["ratios"].query("remedy == 'Bagged' and quantity == 'mse'").value.item() == mse[1] / mse[0]
     assert result.tables["sweep"].query("quantity == 'mse'")[["k", "value"]].values.tolist() == [
         [5, mse[2]],

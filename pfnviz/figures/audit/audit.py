@@ -6,12 +6,11 @@ import plotly.graph_objects as go
 from pfnviz.figures import marks, theme
 from pfnviz.figures.theme import Style
 from pfnviz.studies.audit.controls import AUDITED, CONTROL_TITLES
-from pfnviz.studies.audit.margins import FOR_PROBABILITIES
+from pfnviz.studies.audit.margins import Margins
 from pfnviz.studies.audit.result import AuditResult
 from pfnviz.studies.audit.side_by_side import SideBySideResult
 
 _CONTROL_MARKERS = ((theme.GREY, "square"), (theme.TAN, "diamond"), (theme.SLATE, "cross"))  # no predictor's colours
-_ERRORS_SHOWN = FOR_PROBABILITIES.errors_shown
 _RADII_SHOWN = (0.05, 5.0)
 
 AnyAudit = AuditResult | SideBySideResult
@@ -19,17 +18,17 @@ AnyAudit = AuditResult | SideBySideResult
 
 def bias(result: AnyAudit) -> go.Figure:
     """Squared bias against n."""
-    return _curves(result, result.curves, "bias2", "squared bias", _ERRORS_SHOWN)
+    return _curves(result, result.curves, "bias2", "squared bias")
 
 
 def variance(result: AnyAudit) -> go.Figure:
     """Variance against n."""
-    return _curves(result, result.curves, "variance", "variance", _ERRORS_SHOWN)
+    return _curves(result, result.curves, "variance", "variance")
 
 
 def reach(result: AnyAudit) -> go.Figure:
     """The radius beyond which reversing labels no longer matters, against n. That of a local predictor falls."""
-    return _curves(result, result.reach, "radius", "reach", _RADII_SHOWN)
+    return _curves(result, result.reach, "radius", "reach")
 
 
 def _styles(result: AnyAudit) -> dict[str, Style]:
@@ -44,9 +43,7 @@ def _styles(result: AnyAudit) -> dict[str, Style]:
     return controls | {AUDITED: Style(predictor.title, theme.colour(predictor))}
 
 
-def _curves(
-    result: AnyAudit, table: pd.DataFrame, quantity: str, axis_title: str, shown: tuple[float, float]
-) -> go.Figure:
+def _curves(result: AnyAudit, table: pd.DataFrame, quantity: str, axis_title: str) -> go.Figure:
     study = result.study
     curves = table[table.quantity == quantity]
     styles = _styles(result)
@@ -56,6 +53,7 @@ def _curves(
             rows = curves[(curves.predictor == name) & (curves.truth == truth_name)]
             marks.curve(figure, rows.n, rows, style, column)
         title = axis_title if column == 1 else None
+        shown = _RADII_SHOWN if quantity == "radius" else Margins.on(study.truths[truth_name]).errors_shown
         marks.log_axis(figure, *shown, column, title)
     marks.size_axis(figure, study.sizes, title="rows, n")
     return figure

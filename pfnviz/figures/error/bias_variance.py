@@ -58,7 +58,7 @@ def fits(result: BiasVarianceResult, *, predictor: str | None = None, n: int | N
     single_fits = result.single_fits(name, n).query(f"point < {_MAX_DOTS}")
     by_point = result.by_point(name, n)
     means = by_point.iloc[:: math.ceil(len(by_point) / _MAX_DOTS)].sort_values("index")
-    heights = np.clip(truth.link(means["index"].to_numpy()) + means["mean"] - means.p0, 0, 1)
+    heights = truth.link(means["index"].to_numpy()) + means["mean"] - means.p0
     drawn = np.concatenate([single_fits["index"], means["index"]])
 
     style = _style_of_run(result, name)
@@ -69,9 +69,11 @@ def fits(result: BiasVarianceResult, *, predictor: str | None = None, n: int | N
     index, p0 = truth.profile(drawn.min(), drawn.max())
     marks.line(figure, index, p0, theme.TRUTH, width=2)
     marks.dots(figure, single_fits["index"], single_fits.p1, single_style, size=4, opacity=0.35)
-    marks.dots(figure, means["index"], heights, mean_style, size=6)
+    marks.dots(figure, means["index"], heights if truth.is_real else heights.clip(0, 1), mean_style, size=6)
     figure.update_xaxes(title_text=truth.index_label)
-    figure.update_yaxes(title_text="P(Y=1 | x)", range=[-0.05, 1.05], dtick=0.5)
+    figure.update_yaxes(title_text=truth.mean_label)
+    if not truth.is_real:
+        figure.update_yaxes(range=[-0.05, 1.05], dtick=0.5)
     return figure
 
 
@@ -110,7 +112,8 @@ def measured(figure: go.Figure, result: BiasVarianceResult, quantity: str, col: 
     marks.pretraining_range(figure, study.sizes, study.predictors.values(), col)
     room = max(_LEAST_LABEL_ROOM, (study.sizes[-1] / study.sizes[0]) ** _LABEL_ROOM)
     marks.size_axis(figure, study.sizes, room=room, col=col)
-    marks.log_axis(figure, *_ERROR_RANGE, col)
+    low, high = np.multiply(_ERROR_RANGE, study.truth.scale.unit**2)
+    marks.log_axis(figure, low, high, col)
     _label_slopes(figure, labels, col)
 
 

@@ -38,8 +38,12 @@ def split(result: DecompositionResult) -> go.Figure:
 
     marks.size_axis(figure, sizes)
     figure.update_xaxes(range=np.log10([sizes[0] / 1.6, sizes[-1] * 1.6]), col=1)
-    figure.update_yaxes(title_text="P(Y=1) at the query", range=[-0.03, 1.03], col=1)
-    marks.log_axis(figure, 1e-4, 0.3, col=2)
+    if result.study.truth.is_real:
+        figure.update_yaxes(title_text="mean of Y at the query", col=1)
+    else:
+        figure.update_yaxes(title_text="P(Y=1) at the query", range=[-0.03, 1.03], col=1)
+    square = result.study.truth.scale.unit**2
+    marks.log_axis(figure, 1e-4 * square, 0.3 * square, col=2)
     return figure
 
 

@@ -20,8 +20,9 @@ def change(result: LocalityResult) -> go.Figure:
         marks.curve(figure, rows.n, rows, style, log=False)
     marks.theory(figure, [study.sizes[0], study.sizes[-1]], [0, 0], "Where a local predictor ends")
     marks.size_axis(figure, study.sizes)
-    top = max(_LEAST_TOP, result.table.high.max())
-    return figure.update_yaxes(title_text="mean absolute change", range=[-0.01, top])
+    unit = study.truth.scale.unit
+    top = max(_LEAST_TOP * unit, result.table.high.max())
+    return figure.update_yaxes(title_text="mean absolute change", range=[-0.01 * unit, top])
 
 
 def picture(result: LocalityResult) -> go.Figure:
@@ -40,7 +41,7 @@ def picture(result: LocalityResult) -> go.Figure:
         marks.query_line(figure, query, col)
         marks.line(figure, rows.x1, rows.before, Style("Before", dash="dash"), col, width=2)
         marks.line(figure, rows.x1, rows.after, Style("After (in colour)", style.colour), col)
-        marks.probability_axes(figure, study.truth.reach, col, titled=col == 1, rails=False)
+        _axes(figure, result, col)
         for side in (-1, 1):
             edge = handles.Handle(
                 name="Radius",
@@ -53,9 +54,22 @@ def picture(result: LocalityResult) -> go.Figure:
                 scale=side * study.shrinkage(study.n),
             )
             handles.add(figure, edge)
-    figure.update_yaxes(range=_PICTURE_RANGE)
     handles.play(figure, study.n, PICTURE_SIZES)
     return figure.update_annotations(font_size=13)
+
+
+def _axes(figure: go.Figure, result: LocalityResult, col: int) -> None:
+    truth = result.study.truth
+    if not truth.is_real:
+        marks.probability_axes(figure, truth.reach, col, titled=col == 1, rails=False)
+        figure.update_yaxes(range=_PICTURE_RANGE, col=col)
+        return
+    drawn = result.curves[["before", "after"]].to_numpy()
+    low = min(truth.scale.low, drawn.min())
+    high = max(truth.scale.high, drawn.max())
+    ends = [low + share * (high - low) for share in _PICTURE_RANGE]
+    figure.update_xaxes(title_text="x", range=[-truth.reach, truth.reach], col=col)
+    figure.update_yaxes(title_text=truth.mean_label if col == 1 else None, showticklabels=col == 1, range=ends, col=col)
 
 
 FIGURES = {"change": change, "picture": picture}

@@ -29,8 +29,9 @@ def sensitivity(result: SensitivityResult) -> go.Figure:
     marks.theory(figure, [np.nan], [np.nan], "Fitted power law, and its bound")  # for the legend alone
     marks.size_axis(figure, study.sizes, col=1, room=(sizes[-1] / sizes[0]) ** _LABEL_ROOM)
     marks.size_axis(figure, study.sizes, col=2)
-    marks.log_axis(figure, 1e-3, 2, col=1)
-    marks.log_axis(figure, 0.01, 100, col=2)
+    span = study.truth.scale.span
+    marks.log_axis(figure, 1e-3 * span, 2 * span, col=1)
+    marks.log_axis(figure, 0.01 * span, 100 * span, col=2)
     return figure
 
 

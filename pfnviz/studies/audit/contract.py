@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pfnviz.arrays import Arrays, Floats
 from pfnviz.engine.seeds import stream
 from pfnviz.predictors.base import Context, Predictor
-from pfnviz.studies.audit.margins import FOR_PROBABILITIES, Margins
+from pfnviz.studies.audit.margins import Margins
 from pfnviz.studies.audit.messages import as_bytes
 from pfnviz.truths.base import TruthModel
 
@@ -29,15 +29,22 @@ class _Trial:
     context: Context
     queries: Floats  # [m, d]
     minority: NDArray[np.bool_]  # [B, n], true in a random sixth of each data set's rows
-    margins: Margins = FOR_PROBABILITIES
+    truth: TruthModel
+
+    @property
+    def margins(self) -> Margins:
+        return Margins.on(self.truth)
 
     def p1(self, *, labels: NDArray[np.generic] | None = None, queries: Floats | None = None) -> Floats:
-        """P(Y=1) as [B, m], with other labels or at other queries if those are given."""
-        if labels is None:
-            labels = self.context.y
+        """P(Y=1) as [B, m], with other labels or at other queries if those are given.
+
+        For real responses, the truth's low and high stand in for the labels 0 and 1.
+        """
+        scale = self.truth.scale
+        y = self.context.y if labels is None else np.where(labels, scale.high, scale.low)
         if queries is None:
             queries = self.queries
-        context = replace(self.context, y=np.array(labels, dtype=int))
+        context = replace(self.context, y=y.copy())
         return self.predictor.p1(context, queries)
 
 
@@ -49,12 +56,14 @@ def _check_shape_and_range(trial: _Trial) -> str:
 def _check_class_order(trial: _Trial) -> str:
     on_ones = trial.p1(labels=~trial.minority).mean()
     on_zeros = trial.p1(labels=trial.minority).mean()
-    if on_ones < on_zeros - trial.margins.swap:
-        return (
-            f"P(Y=1) is {on_ones:.2f} on rows that are mostly ones, and {on_zeros:.2f} on rows that are mostly "
-            "zeros. The classes look swapped: return P(Y=1), or the columns in the order 0, 1."
-        )
-    return ""
+    if not on_ones < on_zeros - trial.margins.swap:
+        return ""
+    if trial.truth.is_real:
+        return f"It predicts {on_zeros - on_ones:.2g} less on mostly high responses than on low ones. Check its sign."
+    return (
+        f"P(Y=1) is {on_ones:.2f} on rows that are mostly ones, and {on_zeros:.2f} on rows that are mostly "
+        "zeros. The classes look swapped: return P(Y=1), or the columns in the order 0, 1."
+    )
 
 
 def _change_between_identical_calls(trial: _Trial) -> float:
@@ -71,9 +80,11 @@ def _check_determinism(trial: _Trial) -> str:
 def _check_one_class(trial: _Trial) -> str:
     on_ones = trial.p1(labels=np.ones_like(trial.minority)).mean()
     on_zeros = trial.p1(labels=np.zeros_like(trial.minority)).mean()
-    if on_ones < on_zeros:
-        return "On rows of one class, it favours the other."
-    return ""
+    if not on_ones < on_zeros:
+        return ""
+    if trial.truth.is_real:
+        return "If all rows have the same response, it predicts less for a high one than for a low one."
+    return "On rows of one class, it favours the other."
 
 
 def _check_other_queries(trial: _Trial) -> str:
@@ -132,4 +143,4 @@ class Contract:
         context = Context.draw(self.truth, self.seed, range(_DATASETS), self.n)
         queries = self.truth.test_points(self.seed, _QUERIES)
         permutations = stream(self.seed, "contract").random(context.y.shape).argsort(axis=1)
-        return _Trial(self.predictor, context, queries, minority=permutations < self.n // 6)
+        return _Trial(self.predictor, context, queries, minority=permutations < self.n // 6, truth=self.truth)

@@ -10,9 +10,11 @@ from pfnviz.engine.work import Done
 from pfnviz.stats import floors
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.audit.experiments import EVERYWHERE, Experiment
+from pfnviz.studies.audit.margins import Margins
 from pfnviz.studies.audit.settings import AuditSettings
 from pfnviz.studies.averaging.base import Averaging
 from pfnviz.studies.base import MIN_DATASETS
+from pfnviz.truths.base import TruthModel
 
 MOST_FAILURES = 0.1  # if a larger share of the data sets fails, the rest may be no fair sample
 
@@ -25,6 +27,14 @@ class Evidence:
     done: Done
     predictor_name: str
     truth_name: str
+
+    @property
+    def truth(self) -> TruthModel:
+        return self.study.truths[self.truth_name]
+
+    @property
+    def margins(self) -> Margins:
+        return Margins.on(self.truth)
 
     def experiment(self, kind: str, n: int) -> Experiment:
         """The label of this predictor's experiment on this truth."""

@@ -1,13 +1,14 @@
 """The audit's margins that have the unit of a prediction, or of its square. Its other margins are ratios and rates.
 
-They are set for a probability, which lies between 0 and 1. Three more of this kind belong to code that other studies
-share: `tasks.reach.NEGLIGIBLE_CHANGE`, the highest bulk in `stats.floors`, and the rounding in `estimates.errors_of`.
+They are set for a probability, and follow a real response's `Scale`. Two more of this kind belong to code that other
+studies share: `tasks.reach.NEGLIGIBLE_CHANGE`, and those of `stats.floors`, which `stats.units` scales.
 """
 
 from dataclasses import dataclass
+from typing import Self
 
-from pfnviz.stats import floors
 from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
+from pfnviz.truths.base import TruthModel
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,16 @@ class Margins:
 
     # In its square:
     negligible_squared_change: float  # from shuffling the rows, or from another seed
-    squared_bias: floors.Margins
-    variance: floors.Margins
     errors_shown: tuple[float, float]  # the usual ends of a figure's axis
 
-
-FOR_PROBABILITIES = Margins(
-    rounding=1e-4,
-    swap=0.1,
-    loudest_noise=NEGLIGIBLE_CHANGE / 2,
-    negligible_squared_change=1e-8,
-    squared_bias=floors.SQUARED_BIAS,
-    variance=floors.VARIANCE,
-    errors_shown=(1e-4, 0.3),
-)
+    @classmethod
+    def on(cls, truth: TruthModel) -> Self:
+        scale = truth.scale
+        square = scale.unit**2
+        return cls(
+            rounding=1e-4 * scale.unit,
+            swap=0.1 * scale.span,
+            loudest_noise=NEGLIGIBLE_CHANGE / 2 * scale.span,
+            negligible_squared_change=1e-8 * square,
+            errors_shown=(1e-4 * square, 0.3 * square),
+        )

@@ -6,7 +6,7 @@ they are right.
 
 import math
 
-from pfnviz.stats import estimates, floors, rules, trends
+from pfnviz.stats import estimates, floors, rules, trends, units
 from pfnviz.stats.estimates import Estimate
 from pfnviz.stats.verdicts import AGREES, DISAGREES, INCONCLUSIVE, VERDICTS, Judgement, within
 from pfnviz.studies.audit.controls import (
@@ -48,32 +48,35 @@ def judge_properties(evidence: Evidence) -> dict[str, Judgement]:
 def floor_of(evidence: Evidence, quantity: str) -> floors.Floor:
     """Whether the "variance" of q, or the squared bias "bias2" = (E q − p0)², vanishes (section 5.1)."""
     sizes = evidence.study.sizes
-    margins = evidence.study.margins
+    unit = evidence.truth.scale.unit
     errors = evidence.errors(quantity, ERRORS)
     errors_everywhere = evidence.errors(quantity, EVERYWHERE)
     if quantity == "variance":
         changes = evidence.by_size("change", CHANGES, sizes)
         alpha = _exponent(evidence)
-        is_deterministic = _own_noise(evidence) ** 2 <= margins.negligible_squared_change
-        everywhere = floors.vanishes(sizes, errors_everywhere, margins.variance)
-        shared = floors.vanishes(
+        is_deterministic = _own_noise(evidence) ** 2 <= evidence.margins.negligible_squared_change
+        everywhere = units.vanishes(sizes, errors_everywhere, floors.VARIANCE, unit)
+        shared = units.vanishes(
             sizes,
             errors,
-            margins.variance,
+            floors.VARIANCE,
+            unit,
             exponent=alpha,
             exponent_drops=changes is not None and rules.exponent_drops(sizes, changes),
             is_insensitive=is_deterministic and rules.exponent_within(sizes, alpha).verdict == AGREES,
         )
     else:
         locality = _is_local(evidence).verdict
-        everywhere = floors.vanishes(sizes, errors_everywhere, margins.squared_bias, locality=locality)
-        shared = floors.vanishes(sizes, errors, margins.squared_bias, locality=locality)
+        everywhere = units.vanishes(sizes, errors_everywhere, floors.SQUARED_BIAS, unit, locality=locality)
+        shared = units.vanishes(sizes, errors, floors.SQUARED_BIAS, unit, locality=locality)
     return floors.with_levels_of(everywhere, shared)
 
 
 def _is_symmetric(evidence: Evidence) -> Judgement:
     """The order of the rows matters neither at the smallest size nor at the largest, where a model may subsample."""
-    negligible = evidence.study.margins.negligible_squared_change
+    negligible = evidence.margins.negligible_squared_change
+    unit = evidence.truth.scale.unit
+    bound = f"{negligible / unit**2:g}" + (" times the square of the truth's unit" if evidence.truth.is_real else "")
     smallest = _is_symmetric_at(evidence, evidence.study.sizes[0])
     largest = _is_symmetric_at(evidence, evidence.study.sizes[-1])
     return Judgement(
@@ -81,14 +84,14 @@ def _is_symmetric(evidence: Evidence) -> Judgement:
         measured=f"{smallest.measured}; {largest.measured}",
         criterion=(
             f"at the smallest and the largest size, the squared change from shuffling exceeds {_RESEEDING_ALLOWANCE} "
-            f"times that from reseeding by at most {negligible:g}"
+            f"times that from reseeding by at most {bound}"
         ),
     )
 
 
 def _is_symmetric_at(evidence: Evidence, n: int) -> Judgement:
     """Shuffling the rows changes q by no more than the predictor's own randomness explains (section 5.2)."""
-    negligible = evidence.study.margins.negligible_squared_change
+    negligible = evidence.margins.negligible_squared_change
     experiment = evidence.experiment(ORDER, n)
     shuffled = evidence.values("shuffled", experiment)
     reseeded = evidence.values("reseeded", experiment)
@@ -112,7 +115,7 @@ def _seems_to_subsample(evidence: Evidence) -> bool:
     at_largest = evidence.values("shuffled", evidence.experiment(ORDER, sizes[-1]))
     if at_smallest is None or at_largest is None:
         return False
-    negligible = evidence.study.margins.negligible_squared_change
+    negligible = evidence.margins.negligible_squared_change
     return bool(at_smallest.max() <= negligible < at_largest.min())
 
 
@@ -140,7 +143,7 @@ def _is_local(evidence: Evidence) -> Judgement:
     radii = evidence.by_size("radius", FAR_LABELS, sizes)
     shares = evidence.by_size("share", FAR_LABELS, sizes)
     judgement = rules.is_local(sizes, radii, shares)
-    if _own_noise(evidence) > evidence.study.margins.loudest_noise and judgement.verdict == DISAGREES:
+    if _own_noise(evidence) > evidence.margins.loudest_noise and judgement.verdict == DISAGREES:
         return _withheld(judgement, "its own randomness moves it enough to pass for an effect of far labels")
     return judgement
 
@@ -159,7 +162,9 @@ def _localization_helps(evidence: Evidence) -> Judgement:
 def _learns(evidence: Evidence) -> Judgement:
     """E[(q − p0)²] is clearly smaller with the real labels than with reversed ones."""
     n = evidence.study.sizes[-1]
-    what = f"at n = {n:,}, mean squared error at the shared points over that with all labels reversed"
+    what = (
+        f"at n = {n:,}, mean squared error at the shared points over that with all {evidence.study.responses} reversed"
+    )
     experiments = [evidence.experiment(kind, n) for kind in (ERRORS, REVERSED)]
     predictions = evidence.paired_values("p1", experiments)
     if predictions is not None and (predictions[0] == predictions[1]).all():

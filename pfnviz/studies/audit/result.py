@@ -157,13 +157,14 @@ class AuditResult(StudyResult):
     def answer(self) -> str:
         """Whether the audited predictor's bias vanishes, in one or two sentences."""
         predictor = self.study.predictor.phrase
+        responses = self.study.responses
         match self.conclusion:
             case Conclusion.UNFINISHED:
                 return f"{CANNOT_TELL} so far, because the verdicts come when all the work is done."
             case Conclusion.DOES_NOT_LEARN:
                 so = "its bias stays" if self.verdicts[BIAS] == DISAGREES else "a small bias would be luck"
                 return (
-                    f"On these truths, {predictor} does not learn from the labels, so {so}. Reversing every label "
+                    f"On these truths, {predictor} does not learn from the {responses}, so {so}. Reversing every {responses[:-1]} "
                     "hardly raises its error."
                 )
             case Conclusion.UNCLEAR:
@@ -179,7 +180,7 @@ class AuditResult(StudyResult):
             case Conclusion.NOT_LOCAL:
                 return f"{self._fall_in_words()} But it is not local, so it may well have a floor on other truths."
             case Conclusion.UNCONFIRMED:
-                doubt = "is local" if self.verdicts[LOCALITY] != AGREES else "learns from the labels"
+                doubt = "is local" if self.verdicts[LOCALITY] != AGREES else f"learns from the {responses}"
                 return f"{self._fall_in_words()} But this run cannot tell whether it {doubt}, so that may be luck."
             case Conclusion.VANISHES:
                 return f"Yes, as far as this run can see. {self._fall_in_words()}"
@@ -236,7 +237,8 @@ class AuditResult(StudyResult):
         if len(self.failures):
             sentences.append(self._failures_finding())
         if self.verdict(AUDITED, LEARNING) == DISAGREES:
-            sentences.append("It does not learn from the labels on these truths, so no other verdict speaks for it.")
+            data = self.study.responses
+            sentences.append(f"It does not learn from the {data} on these truths, so no other verdict speaks for it.")
         for verdict, rows in self.table.groupby("verdict"):
             sentences.append(f"{str(verdict).capitalize()}: {'; '.join(rows.property)}.")
         return sentences

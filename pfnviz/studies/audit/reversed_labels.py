@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from pfnviz.arrays import Arrays
 from pfnviz.predictors.base import Context
 from pfnviz.studies.tasks.predictions import Predictions
@@ -13,7 +11,8 @@ from pfnviz.studies.tasks.predictions import Predictions
 class ReversedLabels(Predictions):
     """As `Predictions`, but each label y is replaced by 1 − y. A predictor that learns is then misled.
 
-    With more than two classes, each label becomes the next, and the last becomes 0.
+    With more than two classes, each label becomes the next, and the last becomes 0. A real response is
+    mirrored at the mean of Y.
     """
 
     stored_name = "studies.probes.ReversedLabels"
@@ -24,6 +23,7 @@ class ReversedLabels(Predictions):
 
     def __call__(self, indices: range) -> Arrays:
         context = Context.draw(self.truth, self.seed, indices, self.n)
-        misleading = replace(context, y=(context.y + 1) % context.classes)
+        other = self.truth.scale.mirrored(context.y) if context.is_real else (context.y + 1) % context.classes
+        misleading = replace(context, y=other)
         p1 = self.predictor.scored(misleading, self._point_array())
-        return {"p1": p1.astype(np.float32)}
+        return {"p1": self.truth.stored(p1)}

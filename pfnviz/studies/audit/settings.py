@@ -7,7 +7,6 @@ from functools import cached_property
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
 from pfnviz.studies.audit.controls import AUDITED, CONTROLS
-from pfnviz.studies.audit.margins import FOR_PROBABILITIES, Margins
 from pfnviz.studies.audit.truths import TruthsSetting
 from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.averaging.fresh import FreshPoints
@@ -37,8 +36,9 @@ class AuditSettings(OnSizes):
         return [self.predictor]
 
     @property
-    def margins(self) -> Margins:
-        return FOR_PROBABILITIES
+    def responses(self) -> str:
+        """What sentences call the values of Y."""
+        return "responses" if any(truth.is_real for truth in self.truths.values()) else "labels"
 
     @cached_property
     def predictors(self) -> dict[str, Predictor]:

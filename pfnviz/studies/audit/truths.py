@@ -44,7 +44,8 @@ class NamedTruths(Mapping[str, TruthModel]):
 def _in_words(truth: TruthModel) -> str | None:
     shape = _SHAPES.get(TRUTHS.name(truth) or "")
     dimensions = "one dimension" if truth.d == 1 else f"{_SMALL_NUMBERS.get(truth.d, truth.d)} dimensions"
-    return f"{shape} in {dimensions}" if shape else None
+    noise = f" with noise {truth.noise:g}" if truth.is_real else ""
+    return f"{shape} in {dimensions}{noise}" if shape else None
 
 
 GivenTruths = str | TruthModel | Sequence[str | TruthModel] | NamedTruths

@@ -94,4 +94,4 @@ class Averaging(ABC):
 
     def of_class_1(self, probabilities: Floats) -> Floats:
         """P(Y=1) alone, which is what tables and figures show of single predictions however many classes there are."""
-        return probabilities if self.truth.class_count == 2 else probabilities[..., 1]
+        return probabilities if self.truth.class_count <= 2 else probabilities[..., 1]

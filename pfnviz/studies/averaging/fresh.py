@@ -147,7 +147,7 @@ class FreshPoints(Averaging):
 
     def _sums(self, values_of: Callable[[slice], Floats], groups: Integers | Booleans, group_count: int) -> Floats:
         """Each pair's sum [G, K] within each group. `values_of` gives the values [G, m] for a block of pairs."""
-        parts = blocks(len(groups), self.count * self.truth.class_count, BLOCK_ENTRIES)
+        parts = blocks(len(groups), self.count * max(self.truth.class_count, 2), BLOCK_ENTRIES)
         return np.concatenate([pairs.group_sums(values_of(block), groups[block], group_count) for block in parts])
 
 

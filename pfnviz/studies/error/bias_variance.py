@@ -54,7 +54,8 @@ class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
         mean squared error = squared bias + variance
 
     Each term is estimated without bias, and averaged over x as `OverTestPoints` says. With more than two classes,
-    each term is half the sum over the classes. For a set of training runs, it is the mean over the runs.
+    each term is half the sum over the classes. For a set of training runs, it is the mean over the runs. For a
+    real response, q and p0 are means of Y, and the noise of a new Y is no part of the error.
     """
 
     predictors: RunsSetting = RunsSetting(("pfn", "localized(pfn, k=script)", "focused(pfn)"))
@@ -65,6 +66,7 @@ class BiasVariance(OverTestPoints, OnSizes, OnPredictors):
 
     takes_own_features = True
     takes_many_classes = True
+    takes_real = True
 
     @classmethod
     def presets(cls) -> Sequence[Self]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pfnviz.arrays import Floats
-from pfnviz.stats import estimates, floors, runs
+from pfnviz.stats import estimates, floors, runs, units
 from pfnviz.stats.estimates import Estimate
 from pfnviz.studies.averaging.base import QUANTITIES, Averaging
 from pfnviz.studies.base import Cell
@@ -79,7 +79,7 @@ class CellErrors:
         """Whether the squared bias ("bias2") or the "variance" of predictor `name` has a floor, by the audit's rule."""
         sizes = self.sizes(name)
         errors = self._errors(quantity, name) if len(sizes) > 1 else None
-        return floors.vanishes(sizes, errors, FLOOR_MARGINS[quantity])
+        return units.vanishes(sizes, errors, FLOOR_MARGINS[quantity], self.study.truth.scale.unit)
 
     def tail(self, name: str) -> list[int]:
         """The sizes over which slopes are fitted: the largest ones, and at least two if there are two."""

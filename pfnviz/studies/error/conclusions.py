@@ -82,7 +82,8 @@ def fate(errors: CellErrors, quantity: str, name: str) -> Fate:
         return Fate.RISES
     if trend is Trend.FALLS:
         return Fate.UNCLEAR if vanishes == DISAGREES else Fate.FALLS
-    if vanishes == AGREES and by_size[-1].high <= FLOOR_MARGINS[quantity].negligible:
+    negligible = FLOOR_MARGINS[quantity].negligible * errors.study.truth.scale.unit**2
+    if vanishes == AGREES and by_size[-1].high <= negligible:
         return Fate.NEGLIGIBLE
     if vanishes == DISAGREES:
         trend = decisions.trend(sizes, by_size, margin=_LEVEL_ABOVE_A_FLOOR, exact=True)

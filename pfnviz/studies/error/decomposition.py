@@ -19,6 +19,7 @@ from pfnviz.studies.error.bias_variance import BiasVariance, BiasVarianceResult
 from pfnviz.studies.error.sentences import TAKES_MORE_DATASETS
 from pfnviz.studies.setting_types import PredictorSetting, QuerySetting, SizesSetting, TruthSetting, given_settings
 from pfnviz.studies.settings import AtQuery, OnSizes
+from pfnviz.truths.responses import Scale
 
 _BOTH_MATTER = 0.5  # Neither part dominates unless it exceeds the other by this share.
 
@@ -45,7 +46,7 @@ _SPLITS = {
 class Decomposition(AtQuery, OnSizes):
     """The error of one predictor at one point, split into bias and variance (section 5.1).
 
-    Let q be the predicted P(Y=1) at the `query`, and p0 the true one. Over data sets of n rows,
+    Let q be the predicted P(Y=1) or mean of Y at the `query`, and p0 the true one. Over data sets of n rows,
 
         E (q - p0)^2  =  (E q - p0)^2  +  Var q.
     """
@@ -55,6 +56,8 @@ class Decomposition(AtQuery, OnSizes):
     query: QuerySetting = QuerySetting(0.9)
     sizes: SizesSetting = SizesSetting((32, 128, 512, 2048))
     datasets: int = 100
+
+    takes_real = True
 
     @cached_property
     def bias_variance(self) -> BiasVariance:
@@ -125,8 +128,14 @@ class DecompositionResult(StudyResult):
         if self.estimate("mse", n).value == 0:
             return Split.NO_ERROR
         if np.ptp(p1) == 0:
-            return Split.MOSTLY_BIAS if _is_biased_whatever_is_unseen(float(p1[0]), self.p0, len(p1)) else Split.UNCLEAR
+            is_biased = _is_biased_whatever_is_unseen(float(p1[0]), self.p0, len(p1), self.study.truth.scale)
+            return Split.MOSTLY_BIAS if is_biased else Split.UNCLEAR
         return _SPLITS[decisions.by_ratio(self.estimate("bias2", n), self.estimate("variance", n), margin=_BOTH_MATTER)]
+
+    @property
+    def _style(self) -> str:
+        """The format of a prediction."""
+        return f".{self.study.truth.scale.decimals}f"
 
     @property
     def answer(self) -> str:
@@ -138,7 +147,7 @@ class DecompositionResult(StudyResult):
         opening = f"{parts} With {rows}, the error of {phrase}"
         match self.conclusion:
             case Split.MOSTLY_BIAS:
-                miss = f"it predicts {p1.mean():.3f} on average, where the truth is {self.p0:.3f}"
+                miss = f"it predicts {p1.mean():{self._style}} on average, where the truth is {self.p0:{self._style}}"
                 return f"{opening} is mostly bias: {miss}."
             case Split.MOSTLY_VARIANCE:
                 scatter = f"its predictions have a standard deviation of {wording.number(p1.std(ddof=1))}"
@@ -158,29 +167,34 @@ class DecompositionResult(StudyResult):
     @property
     def numbers(self) -> pd.DataFrame:
         table = self.table.drop(columns=["predictor", "datasets"])
+        if self.study.truth.is_real:  # three digits would not tell means apart that lie far from zero
+            table["mean"] -= self.p0
+            table["p0"] = format(self.p0, self._style)
+            names = {"p0": "true mean", "mean": "bias", "mean_se": "bias_se"}
+            return wording.readable(table.rename(columns=names))
         return wording.readable(table.rename(columns={"mean": "mean prediction", "mean_se": "mean prediction_se"}))
 
     @property
     def findings(self) -> list[str]:
         p1_by_size = self._p1_by_size
         end_sizes = sorted({min(p1_by_size), max(p1_by_size)})
-        sentences = [f"The truth at the query is {self.p0:.3f}."]
+        sentences = [f"The truth at the query is {self.p0:{self._style}}."]
         for n in end_sizes:
             p1 = p1_by_size[n].astype(float)
             bias = estimates.mean(p1 - self.p0)
             variance = estimates.variance(p1)
-            sentences.append(f"At n = {n:,}, the bias is {bias:.3f} and the variance is {variance:.2g}.")
+            sentences.append(f"At n = {n:,}, the bias is {bias:{self._style}} and the variance is {variance:.2g}.")
         return sentences
 
 
-def _is_biased_whatever_is_unseen(p1: float, p0: float, datasets: int) -> bool:
+def _is_biased_whatever_is_unseen(p1: float, p0: float, datasets: int, scale: Scale) -> bool:
     """Whether the squared bias dominates, although all that was seen is the same prediction `p1` on every data set.
 
     Up to a share s of data sets could give another and have been missed, where (1 - s)^datasets = 0.05. The
-    variance is largest if they give 0 or 1.
+    variance is largest if they give 0 or 1. A real prediction is taken to stay between the `scale`'s low and high.
     """
     share = 1 - (1 - estimates.LEVEL) ** (1 / datasets)
-    jumps = np.array([0, 1]) - p1
+    jumps = np.array([scale.low, scale.high]) - p1
     bias2 = (p1 + share * jumps - p0) ** 2
     variance = share * (1 - share) * jumps**2
     return bool((bias2 > (1 + _BOTH_MATTER) * variance).all())

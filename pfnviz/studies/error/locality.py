@@ -25,6 +25,7 @@ from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.studies.tasks.reach import NEGLIGIBLE_CHANGE
 from pfnviz.studies.wording import CANNOT_TELL, counted, listed, number, readable
 from pfnviz.truths.base import TruthModel
+from pfnviz.truths.responses import responses
 
 PICTURE_SIZES = (25, 100, 400, 1000, 4000)  # the play button steps through these
 LARGEST_RADIUS = 3  # on the page
@@ -38,6 +39,7 @@ class FarLabels:
 
     A row is far if its features lie beyond `radius` from the `query`. It keeps its features x, and its new label
     is 1 with probability 1 - p0(1 | x). For data set r, the arrays `before` and `after` hold P(Y=1) at the m `points`.
+    A real response is drawn anew around its mean, after that has been mirrored at the overall mean of Y.
     """
 
     predictor: Predictor
@@ -52,13 +54,17 @@ class FarLabels:
     stored_version: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        self.predictor.check(d=self.truth.d)
+        self.predictor.check(d=self.truth.d, classes=self.truth.class_count)
 
     def contexts(self, indices: range) -> tuple[Context, Context]:
         """The data sets as they were drawn, and with their far labels resampled."""
         before = Context.draw(self.truth, self.seed, indices, self.n)
         uniforms = np.stack([stream(self.seed, "far labels", index).random(self.n) for index in indices])
-        new_labels = uniforms > self.truth.p1(before.x)
+        means = self.truth.p1(before.x)
+        if self.truth.is_real:
+            new_labels = responses(self.truth.scale.mirrored(means), self.truth.noise, uniforms)
+        else:
+            new_labels = uniforms > means
         far = np.linalg.norm(before.x - self.query, axis=-1) > self.radius
         after = replace(before, y=np.where(far, new_labels, before.y))
         return before, after
@@ -74,7 +80,7 @@ class FarLabels:
 
 
 class Notice(Enum):
-    """Whether the far labels move a predictor by more than `NEGLIGIBLE_CHANGE` on average, at the largest size."""
+    """Whether the far labels move a predictor by over `NEGLIGIBLE_CHANGE` units on average, at the largest size."""
 
     MOVED = "moved"
     HARDLY_MOVED = "hardly moved"
@@ -118,6 +124,8 @@ class Locality(AtQuery, OnSizes, OnPredictors):
     n: int = fields.whole(400, "Rows in the picture, n", 1, MAX_SIZE, steps=PICTURE_SIZES)
     sizes: SizesSetting = SizesSetting((50, 100, 250, 500, 1000, 2000, 4000))
     datasets: int = 40
+
+    takes_real = True
 
     @classmethod
     def contrast(cls) -> Self:
@@ -230,24 +238,26 @@ class LocalityResult(StudyResult):
         if change.value == 0:
             return Notice.NEVER_MOVED
         among = len(self.study.predictors)
-        return _NOTICES.get(decisions.against_zero(change, negligible=NEGLIGIBLE_CHANGE, among=among), Notice.UNCLEAR)
+        negligible = NEGLIGIBLE_CHANGE * self.study.truth.scale.unit
+        return _NOTICES.get(decisions.against_zero(change, negligible=negligible, among=among), Notice.UNCLEAR)
 
     @property
     def answer(self) -> str:
         """The first predictor that notices, with the size of its move, and then the others."""
         study = self.study
         n = study.sizes[-1]
+        labels, moved = ("responses", "mean") if study.truth.is_real else ("labels", "probability")
         names = {notice: [name for name, own in self.conclusion.items() if own is notice] for notice in Notice}
         unclear = listed([study.phrase(name) for name in names[Notice.UNCLEAR]])
         if len(names[Notice.UNCLEAR]) == len(study.predictors):
-            return f"{CANNOT_TELL} whether the far labels still matter to {unclear} with {counted(n, 'row')}."
+            return f"{CANNOT_TELL} whether the far {labels} still matter to {unclear} with {counted(n, 'row')}."
 
         opening = f"With {counted(n, 'row')}, no predictor here clearly notices."
         if names[Notice.MOVED]:
             first = names[Notice.MOVED].pop(0)
             opening = (
-                f"Even in the largest data sets, {study.phrase(first)} notices: changing only the far labels moves "
-                f"its probability by {number(self.change(first, n).value)} on average."
+                f"Even in the largest data sets, {study.phrase(first)} notices: changing only the far {labels} moves "
+                f"its {moved} by {number(self.change(first, n).value)} on average."
             )
         clauses = []
         for notice, (singular, plural) in _VERBS.items():
@@ -264,10 +274,12 @@ class LocalityResult(StudyResult):
     def findings(self) -> list[str]:
         study = self.study
         n = study.sizes[-1]
-        sentences = [f"At n = {n:,}, the labels farther than {study.radius_at(n):.2f} from the query are resampled."]
+        labels = "responses" if study.truth.is_real else "labels"
+        style = f".{study.truth.scale.decimals}f"
+        sentences = [f"At n = {n:,}, the {labels} farther than {study.radius_at(n):.2f} from the query are resampled."]
         for name in study.predictors:
             change = self.change(name, n)
-            effect = f"moves by {change:.3f} on average" if change.value else "does not move on any data set"
+            effect = f"moves by {change:{style}} on average" if change.value else "does not move on any data set"
             sentences.append(f"{study.title(name)} {effect}.")
         return sentences
 

@@ -60,7 +60,8 @@ class Sensitivity(AtQuery, OnSizes, OnPredictors):
 
     The study fits L and alpha to the *sensitivity*, which is the `QUANTILE` over data sets of the largest change
     that it finds. It holds the resulting band against the *spread*, the 1 - delta quantile of |q - E q|. The
-    sensitivity is a typical value, where the theorem needs the worst case, so the band is no guarantee.
+    sensitivity is a typical value, where the theorem needs the worst case, so the band is no guarantee. A real
+    response has no worst case, so it is replaced by one that lies two standard deviations of Y from the mean of Y.
     """
 
     truth: TruthSetting = TruthSetting("sine(d=1)", shown_d=2)
@@ -70,6 +71,7 @@ class Sensitivity(AtQuery, OnSizes, OnPredictors):
     datasets: int = 100
 
     takes_own_features = True
+    takes_real = True
 
     def plan(self) -> Plan:
         if len(self.sizes) < 2:
@@ -225,7 +227,8 @@ class SensitivityResult(StudyResult):
         phrase = self.study.phrase(name)
         rows = counted(self.study.sizes[-1], "row")
         sensitivity = number(_sensitivity(self.values(name))[-1])
-        level = f"With {rows}, replacing one of them moves the probability from {phrase} by up to about {sensitivity}."
+        moved = "mean" if self.study.truth.is_real else "probability"
+        level = f"With {rows}, replacing one of them moves the {moved} from {phrase} by up to about {sensitivity}."
         match self.conclusion:
             case Effect.FALLS_FAST:
                 return f"{level} As rows are added, that effect shrinks fast enough for the variance to vanish."

@@ -116,6 +116,7 @@ class SymmetryResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
+        """The mean and the variance for each number of orders. 0 stands for the predictor as it is."""
         rows = []
         for orders, p1 in self.predictions.items():
             rows.append((orders, "mean", estimates.mean(p1)))

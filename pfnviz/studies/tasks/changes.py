@@ -9,6 +9,7 @@ from pfnviz.arrays import Arrays, Floats
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.studies.tasks.predictions import drawing_seconds
 from pfnviz.truths.base import TruthModel
+from pfnviz.truths.responses import OF_LABELS, Scale
 
 _VARIANTS = 12  # a data set itself, five flipped labels, and three moved rows with either label
 _VARYING_SECONDS = 3e-4  # a rough time to make the variants of one data set
@@ -19,26 +20,28 @@ class _Replacement(NamedTuple):
 
     row: int
     x: Floats  # [d]
-    y: int
+    y: float
 
 
-def variants(predictor: Predictor, context: Context, point: Floats) -> Context:
+def variants(predictor: Predictor, context: Context, point: Floats, scale: Scale = OF_LABELS) -> Context:
     """For one data set and a query `point` [1, d]: the data set itself, then copies that differ from it in one row."""
     x = context.x.repeat(_VARIANTS, 0)
     y = context.y.repeat(_VARIANTS, 0)
-    replacements = _replacements(predictor, context, point)
+    replacements = _replacements(predictor, context, point, scale)
     for copy, replacement in zip(range(1, _VARIANTS), replacements, strict=True):
         x[copy, replacement.row] = replacement.x
         y[copy, replacement.row] = replacement.y
     return Context(x, y, context.classes, context.seeds.repeat(_VARIANTS))
 
 
-def _replacements(predictor: Predictor, context: Context, point: Floats) -> list[_Replacement]:
+def _replacements(predictor: Predictor, context: Context, point: Floats, scale: Scale) -> list[_Replacement]:
     """The replacements that are likeliest to move the prediction.
 
     A random row would give exponent 1 even for 1-nearest-neighbour, so the rows are chosen: the nearest, the
     farthest, the first, the last and the most attended. Each has its label flipped. Then the nearest and the
     farthest are moved to the query, and the farthest to the most attended, with either label.
+
+    For a real response, the `scale`'s low and high stand in for the two labels.
     """
     (x,) = context.x
     (y,) = context.y
@@ -53,10 +56,10 @@ def _replacements(predictor: Predictor, context: Context, point: Floats) -> list
         by_head = weights.reshape(-1, context.n)  # [layers * heads, n]
         most_attended = int(by_head.max(0).argmax())
 
-    other_labels = (y + 1) % context.classes
+    other_labels = scale.opposite(y) if context.is_real else (y + 1) % context.classes
     flips = [_Replacement(row, x[row], other_labels[row]) for row in (nearest, farthest, 0, -1, most_attended)]
     destinations = ((nearest, point[0]), (farthest, point[0]), (farthest, x[most_attended]))
-    moves = [_Replacement(row, place, label) for row, place in destinations for label in (0, 1)]
+    moves = [_Replacement(row, place, label) for row, place in destinations for label in (scale.low, scale.high)]
     return flips + moves
 
 
@@ -82,7 +85,7 @@ class Changes:
     stored_version: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        self.predictor.check(d=self.truth.d)
+        self.predictor.check(d=self.truth.d, classes=self.truth.class_count)
 
     def __call__(self, indices: range) -> Arrays:
         scored = np.array([self._predict_on_variants(index) for index in indices])  # [data sets, variants, ...]
@@ -98,5 +101,5 @@ class Changes:
 
     def _predict_on_variants(self, index: int) -> Floats:
         context = Context.draw(self.truth, self.seed, [index], self.n)
-        varied = variants(self.predictor, context, self.query_point)
+        varied = variants(self.predictor, context, self.query_point, self.truth.scale)
         return self.predictor.scored(varied, self.query_point)[:, 0]

@@ -20,6 +20,7 @@ class Predictions:
 
     The result is the array "p1", of shape [indices, m]. Its mean and spread over the data sets are the bias
     and the variance of section 5.1. With more than two classes it holds all their probabilities, [indices, m, classes].
+    For a real response it holds the predicted mean.
     """
 
     predictor: Predictor
@@ -35,7 +36,7 @@ class Predictions:
         self.predictor.check(d=self.truth.d, classes=self.truth.class_count)
 
     def __call__(self, indices: range) -> Arrays:
-        if self.truth.class_count == 2:
+        if self.truth.class_count <= 2:
             return self.together([self], indices)[0]
         context = Context.draw(self.truth, self.seed, indices, self.n)
         return {"p1": self.predictor.scored(context, self._point_array()).astype(np.float32)}
@@ -43,7 +44,7 @@ class Predictions:
     @property
     def shared_work(self) -> str | None:
         """A text that is the same for tasks that differ only in n, if the predictor answers them faster together."""
-        if self.n == 0 or self.truth.class_count > 2 or not self.predictor.sizes_share_work:
+        if self.n == 0 or self.truth.class_count != 2 or not self.predictor.sizes_share_work:
             return None
         return temporary_key((self.predictor, self.truth, self.points, self.seed))
 
@@ -53,7 +54,7 @@ class Predictions:
         context = Context.draw(self.truth, self.seed, indices, sizes[-1])
         p1 = self.predictor.p1_by_size(context, self._point_array(), sizes)
         p1_at_size = dict(zip(sizes, p1, strict=True))
-        return [{"p1": p1_at_size[task.n].astype(np.float32)} for task in tasks]
+        return [{"p1": self.truth.stored(p1_at_size[task.n])} for task in tasks]
 
     def seconds(self, count: int) -> float:
         drawing = drawing_seconds(self.n, self.truth.d)

@@ -24,7 +24,8 @@ class Reach:
     the farthest. It is zero if reversing all those labels moves the prediction by less.
 
     With more than two classes, the far labels all become the least likely class, and the prediction's move is its
-    total variation, which is half the sum over the classes.
+    total variation, which is half the sum over the classes. For a real response, they become the truth's low or high
+    response, and the move is a share of the distance between those two.
     """
 
     predictor: Predictor
@@ -37,7 +38,7 @@ class Reach:
     stored_version: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        self.predictor.check(d=self.truth.d)
+        self.predictor.check(d=self.truth.d, classes=self.truth.class_count)
 
     def __call__(self, indices: range) -> Arrays:
         radii, shares = np.array([self._on_one_dataset(index) for index in indices]).T
@@ -51,13 +52,14 @@ class Reach:
         context = Context.draw(self.truth, self.seed, [index], self.n)
         distances = np.linalg.norm(context.x - self.query, axis=-1)  # [1, n]
         before = self.predictor.scored(context, self.query)[0, 0]  # P(Y=1), or [classes] if there are more than two
-        other_class = int(before < 0.5) if context.classes == 2 else before.argmin()
+        scale = self.truth.scale
+        other_class = scale.opposite(before) if context.classes <= 2 else before.argmin()
 
         def matters_beyond(radius: float) -> bool:
             changed = replace(context, y=np.where(distances > radius, other_class, context.y))
             moves = np.abs(self.predictor.scored(changed, self.query)[0, 0] - before)
-            move = moves if context.classes == 2 else moves.sum() / 2
-            return move > NEGLIGIBLE_CHANGE
+            move = moves if context.classes <= 2 else moves.sum() / 2
+            return move > NEGLIGIBLE_CHANGE * scale.span
 
         outer = distances.max()
         nearest = distances.min(where=distances > 0, initial=outer)  # resampled rows may lie at the query itself
