@@ -54,7 +54,7 @@ class Convergence(OnTruth, OnSizes, OnPredictors):
 
     truth: TruthSetting = TruthSetting("sine(d=1)")
     prior: PriorSetting = PriorSetting("logistic")
-    predictors: PredictorsSetting = PredictorsSetting(None)
+    predictors: PredictorsSetting = PredictorsSetting(None, help="`None` gives the PPD of the prior.")
     sizes: SizesSetting = SizesSetting((4, 16, 64, 256, 1024, 4096))
     datasets: int = 60
 

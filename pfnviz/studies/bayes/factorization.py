@@ -161,6 +161,7 @@ class FactorizationResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
+        """The excess log loss of formula (1) at each size."""
         rows = [(n, self.excess(n)) for n in self.study.sizes]
         return estimates.table(rows, "n")
 

@@ -154,6 +154,7 @@ class PosteriorPredictiveResult(StudyResult):
 
     @property
     def rows(self) -> pd.DataFrame:
+        """The data set, after its edits."""
         return self.study.rows
 
     def _root_mean(self, squares: Floats) -> float:

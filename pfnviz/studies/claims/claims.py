@@ -88,6 +88,7 @@ class ClaimsResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
+        """Each `claim` with its `verdict`, what it `predicts`, what was `measured`, its `criterion` and a `link`."""
         rows = []
         for claim in self.study.claims:
             if claim.study in self.results:

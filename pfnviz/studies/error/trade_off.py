@@ -200,7 +200,7 @@ class TradeOffResult(StudyResult):
 
     @property
     def verdicts(self) -> pd.DataFrame:
-        """Whether each predictor loses its bias and whether it is local, with what was measured."""
+        """Whether each predictor loses its bias, is insensitive to one row and is local, with what was measured."""
         rows = []
         for name, properties in self.properties.items():
             for property_name, judgement in zip(Properties._fields, properties, strict=True):

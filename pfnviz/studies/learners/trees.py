@@ -191,6 +191,7 @@ class TreesResult(StudyResult):
 
     @property
     def table(self) -> pd.DataFrame:
+        """The errors of the tree and of the ensemble, in the columns of `bias_variance`."""
         return self.bias_variance.table
 
     @cached_property

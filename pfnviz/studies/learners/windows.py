@@ -133,6 +133,7 @@ class WindowsResult(StudyResult):
 
     @property
     def table(self) -> pd.DataFrame:
+        """The errors of each window, in the columns of `bias_variance`."""
         return self.bias_variance.table
 
     @cached_property

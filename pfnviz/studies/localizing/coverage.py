@@ -202,7 +202,7 @@ class CoverageResult(StudyResult):
 
     @cached_property
     def widths(self) -> pd.DataFrame:
-        """`spreads` for every cell."""
+        """The claimed standard deviation, the true one and the actual error, for each predictor and size."""
         rows = []
         for cell in self.cells:
             for quantity, estimate in self.spreads(cell).items():

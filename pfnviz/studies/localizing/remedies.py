@@ -177,7 +177,7 @@ class RemediesResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """The inner study's table without the sweep. `operations` is the cost of one data set's predictions."""
+        """The errors, as for `bias_variance`. `operations` is the counted cost of one data set's predictions."""
         inner_study = self.study.bias_variance
         m = inner_study.averaging.count
         d = inner_study.truth.d
@@ -187,7 +187,7 @@ class RemediesResult(StudyResult):
 
     @cached_property
     def ratios(self) -> pd.DataFrame:
-        """Every `ratio` that can be estimated."""
+        """Each remedy's errors over the plain predictor's at the largest size, where they can be estimated."""
         rows = []
         for name in self._remedy_names:
             for quantity in QUANTITIES:

@@ -125,7 +125,7 @@ class RemotePointsResult(StudyResult):
 
     @cached_property
     def ratios(self) -> pd.DataFrame:
-        """`last_over_first` for each quantity and band, where it can be estimated."""
+        """The last predictor's errors over the first one's at the largest size, in each band."""
         rows = []
         for quantity in QUANTITIES:
             for band in SHARES:

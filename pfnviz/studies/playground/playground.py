@@ -41,7 +41,7 @@ class ReadingFarFlipped:
 
 @dataclass(frozen=True, kw_only=True)
 class Playground(OnBoard):
-    """q(1 | x, D) on a square board, for one data set D, and what it rests on at one query.
+    """Each predictor's map of P(Y=1) on a square board, for one data set, and what it rests on at one query.
 
     `OnBoard` describes the settings.
     """

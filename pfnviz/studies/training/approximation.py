@@ -92,7 +92,7 @@ class Approximation(OnSizes, OnPredictors):
     """
 
     prior: PriorSetting = PriorSetting("gp")
-    predictors: PredictorsSetting = PredictorsSetting(None)
+    predictors: PredictorsSetting = PredictorsSetting(None, help="`None` gives the prior's three small networks.")
     n: int = fields.whole(32, "Rows in the picture, n", 1, MAX_SIZE, steps=PICTURE_SIZES)
     sizes: SizesSetting = SizesSetting((2, 8, 32, 128, 512, 2048))
     datasets: int = 100
@@ -157,6 +157,7 @@ class ApproximationResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
+        """The divergence KL(PPD ‖ predictor) of each predictor at each size."""
         rows = []
         for name in self.study.predictors:
             for n in self.study.sizes:

@@ -160,6 +160,7 @@ class LiveTrainingResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
+        """The divergence KL(PPD ‖ network) at each step at which a snapshot was taken."""
         rows = [(step, self.divergence(snapshot)) for snapshot, step in enumerate(self.steps)]
         return estimates.table(rows, "step")
 

@@ -53,7 +53,7 @@ class Coherence(OnPredictors, Repeated):
     By default the predictors are the prior's PPD, the small network trained on that prior, and the bundled network.
     """
 
-    predictors: PredictorsSetting = PredictorsSetting(None)
+    predictors: PredictorsSetting = PredictorsSetting(None, help="`None` gives the PPD and the networks.")
     prior: PriorSetting = PriorSetting("histogram")
     n: int = fields.whole(24, "Rows, n", 2, 1000, steps=(2, 4, 8, 16, 24, 32, 64, 128))
     orders: int = fields.whole(8, "Orders of the rows", 2, 1000, steps=(2, 4, 8, 16, 32))

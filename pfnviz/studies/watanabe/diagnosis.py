@@ -92,6 +92,7 @@ class DiagnosisResult(StudyResult):
 
     @property
     def table(self) -> pd.DataFrame:
+        """Whether the family has each of the four properties, with the evidence."""
         rows = [(name, finding.answer, finding.evidence) for name, finding in self.answers.items()]
         return pd.DataFrame(rows, columns=["property", "answer", "evidence"])
 
