@@ -185,7 +185,7 @@ def large() -> None:
 
 
 def audit() -> None:
-    print(pfnviz.audit(CORRECTED, "sine(d=5)", sizes=(256, 724, 2048), datasets=20))
+    print(pfnviz.audit(CORRECTED, truths=["sine(d=5)"], sizes=(256, 724, 2048), datasets=20))
 
 
 PARTS = {part.__name__: part for part in (prior, named, slopes, large, audit)}
