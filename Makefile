@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint results
+.PHONY: run test lint generated results fingerprints reference
 
 run: .venv/installed
 	$(BIN)/pfnviz serve $(ARGS)
@@ -15,9 +15,20 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Remakes the results that ship with the package. Those that are current are kept.
+# Remakes all that is made from the code and committed. Run it after you add or change a study, a page or a predictor.
+generated: results fingerprints reference
+
+# The results that ship with the package. Those that are current are kept. ARGS may name the studies.
 results: .venv/installed
-	$(BIN)/pfnviz precompute --output pfnviz/assets/results --workers 2
+	$(BIN)/pfnviz precompute $(ARGS) --output pfnviz/assets/results --workers 2
+
+# What each new task and predictor computes. Recorded ones are kept.
+fingerprints: .venv/installed-dev
+	$(BIN)/python -m tests.test_fingerprints
+
+# docs/reference.md
+reference: .venv/installed
+	$(BIN)/python -m scripts.reference
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "pfnviz needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
