@@ -1,4 +1,4 @@
-"""The tables of docs/focused.md: `python -m benchmarks.focused`. It takes about 20 minutes of one core.
+"""The tables of docs/remedies.md: `python -m benchmarks.focused`. It takes about 20 minutes of one core.
 
 `focused(pfn)` and `pfn` see the same data sets and test points. Times are CPU seconds on one thread. All of it is
 kept in the result store, so a stopped run resumes. To take the times again, set PFNVIZ_CACHE_DIR to an empty folder.

@@ -1,6 +1,6 @@
 """Localization along the directions in which a predictor's own answer varies. It is pfnviz's, and not the paper's.
 
-docs/focused.md describes the method and measures it. The constants were chosen on draws from the prior.
+docs/remedies.md describes the method and measures it. The constants were chosen on draws from the prior.
 """
 
 import math
