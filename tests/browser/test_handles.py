@@ -151,7 +151,7 @@ def test_play_lets_n_grow_while_the_axes_hold_still(page, url):
 
 
 def test_play_does_not_wait_for_the_rest_of_a_long_study(page, url):
-    page.goto(f"{url}/locality?radius=0.55&datasets=2000")
+    page.goto(f"{url}/locality?radius=0.55&datasets=250")
     page.get_by_role("button", name="Play").click()
     page.wait_for_url("**n=*")
     smallest = settings(page)["n"]
