@@ -10,7 +10,6 @@ import json
 import re
 from dataclasses import asdict
 from html import escape
-from importlib import resources
 from typing import Any, cast
 
 import numpy as np
@@ -28,6 +27,7 @@ from pfnviz.networks.checkpoint import BUNDLED, shipped
 from pfnviz.networks.settings import CLIP
 from pfnviz.predictors.knn import Knn
 from pfnviz.predictors.window import Window
+from pfnviz.reports.site import scripts
 from pfnviz.studies.fields import Choice, declarations
 from pfnviz.studies.playground.inside import EXPERIMENTS
 from pfnviz.studies.playground.on_board import OnBoard, resampling_stream
@@ -44,15 +44,13 @@ _WINDOWS = {"window(bandwidth=0.5)": Window(0.5), "window": Window()}
 _SPECS = ("pfn", "knn", *_WINDOWS)
 _DRAWS = 21  # of each truth; "Draw a fresh sample" then begins again
 _SPARE_NUMBERS = 8  # a resample rejects one random number in millions
-_IMPORT = re.compile(r'^import (.+) from "\./(.+)";$', re.MULTILINE)
-_EXPORT = re.compile(r"^export (default )?((?:function\*?|class|const) (\w+))", re.MULTILINE)
 
 
 def files() -> dict[str, str]:
     """Return the text of each file that the two pages need beside them."""
-    worker = json.dumps(_joined("local_worker.js"))
-    script = f"window.pfnvizBoard = {_joined('local_page.js')}.start(window.pfnvizStock, {worker});\n"
-    styles = re.sub(r"^@import .*$", "", "".join(map(_source, _STYLES)), flags=re.MULTILINE)
+    worker = json.dumps(scripts.joined("local_worker.js"))
+    script = f"window.pfnvizBoard = {scripts.joined('local_page.js')}.start(window.pfnvizStock, {worker});\n"
+    styles = re.sub(r"^@import .*$", "", "".join(map(scripts.source, _STYLES)), flags=re.MULTILINE)
     data = f"window.pfnvizStock = {json.dumps(_stock(), separators=(',', ':'))};\n"
     return dict(zip(FILE_NAMES, (script, styles, data), strict=True))
 
@@ -150,33 +148,3 @@ def _predictors() -> dict[str, dict[str, Any]]:
 
 def _in_base64(array: np.ndarray, kind: str) -> str:
     return base64.b64encode(array.astype(kind).tobytes()).decode()
-
-
-def _source(name: str) -> str:
-    return (resources.files("pfnviz") / "ui" / "explorable" / name).read_text(encoding="utf-8")
-
-
-def _joined(entry: str) -> str:
-    """Return an expression that runs the module `entry`, after those that it imports, and has its exports as its value.
-
-    Each module gets a function of its own. Imports must stand on one line, and exports before their declarations.
-    """
-    modules: dict[str, str] = {}
-
-    def as_constant(found: re.Match[str]) -> str:
-        names, file = found.groups()
-        include(file)
-        return f'const {names} = modules["{file}"]{"" if names.startswith("{") else ".default"};'
-
-    def include(file: str) -> None:
-        if file in modules:
-            return
-        source = _IMPORT.sub(as_constant, _source(file))
-        exports = [f"default: {name}" if is_default else name for is_default, _, name in _EXPORT.findall(source)]
-        body = _EXPORT.sub(r"\2", source)
-        modules[file] = f'modules["{file}"] = (() => {{\n{body}\nreturn {{ {", ".join(exports)} }};\n}})();\n'
-
-    include(entry)
-    return (
-        f'(() => {{\n"use strict";\nconst modules = {{}};\n{"".join(modules.values())}return modules["{entry}"];\n}})()'
-    )
