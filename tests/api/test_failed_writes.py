@@ -13,7 +13,6 @@ from pfnviz import outputs, temporary
 from pfnviz.pretraining import loop, resume_file
 from pfnviz.reports import images
 from pfnviz.reports.site import folder as site_folder
-from pfnviz.reports.site.content import Course, Page
 from tests.disks import failing, room_for, snapshot, without_locks
 from tests.studies.audit.predictors import SMALL, label_mean
 
@@ -25,7 +24,7 @@ def result(seed):
 
 
 def site(seed):
-    return Course((Page("home", f"Title {seed}", "Part", (), ()),), "", "")
+    return {"index.html": f'<meta name="generator" content="pfnviz 0">{seed}', "site.js": "x" * 5000}
 
 
 def prepared(what, place, seed):
