@@ -22,7 +22,7 @@ class Edit:
 
     move, release   a handle's "setting", its "index" and its new "value"
     press, delete   a handle's "setting" and "index"; a press is a tap, a click or the Enter key
-    click           the "value" of a target, and the "x" at which it was clicked
+    click           the "value" of a target, and the "x" and "y" at which it was clicked
     """
 
     gesture: Mapping[str, Any]

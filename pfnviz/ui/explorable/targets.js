@@ -18,12 +18,18 @@ export class Targets {
     const button = Object.assign(document.createElement("button"), { className: "target", type: "button" });
     button.addEventListener("click", (event) => {
       const target = this.targets[index];
-      const pixel = event.clientX - this.plot.getBoundingClientRect().left;
       const byKeyboard = event.detail === 0;
-      const x = byKeyboard ? (target.left + target.right) / 2 : panel(this.plot, target.col).x.toValue(pixel);
-      this.link.send({ type: "click", value: target.value, x });
+      const place = byKeyboard ? middleOf(target) : this.placeOf(event, target);
+      this.link.send({ type: "click", value: target.value, ...place });
     });
     return this.layer.appendChild(button);
+  }
+
+  // Return where the pointer is, in the units of the target's panel.
+  placeOf(event, target) {
+    const { x, y } = panel(this.plot, target.col);
+    const { left, top } = this.plot.getBoundingClientRect();
+    return { x: x.toValue(event.clientX - left), y: y.toValue(event.clientY - top) };
   }
 
   place(button, target) {
@@ -34,4 +40,8 @@ export class Targets {
     button.title = button.ariaLabel = target.name;
     button.style.cssText = `left: ${left}px; top: ${top}px; width: ${right - left}px; height: ${bottom - top}px`;
   }
+}
+
+function middleOf({ left, right, top, bottom }) {
+  return { x: (left + right) / 2, y: (top + bottom) / 2 };
 }
