@@ -38,6 +38,7 @@ def test_an_invitation_is_left_out_unless_a_later_sentence_rests_on_it():
     assert gestures.in_heading("**Drag a row,** or click it. Click beside it") == ""
     assert gestures.in_prose("The gap is 0.1. Press *Again* to see.\n\nMore.") == "The gap is 0.1.\n\nMore."
     assert gestures.in_prose("Drag it. The ball follows.") == "Drag it (in the full dashboard). The ball follows."
+    assert gestures.in_prose("**Try it.** Drag it. See.") == "**Try it.** Drag it (in the full dashboard). See."
     untouched = "A tilt presses them. Pressure rises.\n\n$$\nx. Y\n$$"
     assert gestures.in_prose(untouched) == untouched
 

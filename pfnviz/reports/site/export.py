@@ -1,5 +1,6 @@
 """Making all the files of the static site."""
 
+import warnings
 from collections.abc import Callable, Collection
 
 from joblib import Parallel, delayed
@@ -19,7 +20,9 @@ def files(
 ) -> dict[str, str | bytes]:
     """Return the content of each file that these `pages` need, by its name, and `report` the finished share."""
     made = assets.files()
-    with Parallel(workers, return_as="generator_unordered", batch_size=1) as parallel:
+    with warnings.catch_warnings(), Parallel(workers, return_as="generator_unordered", batch_size=1) as parallel:
+        # joblib replaces a worker whose memory has grown, as it does with torch. No work is lost by that.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         chapters: dict[str, Chapter] = {}
         for chapter in parallel(delayed(contents.chapter)(name) for name in pages):
             chapters[chapter.page] = chapter

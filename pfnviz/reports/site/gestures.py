@@ -3,8 +3,8 @@
 import re
 
 _INVITATION = re.compile(r"\**(?:Drag|Click|Press|Tap|Flip a row|Move the (?:query|slider))\b")  # begins a sentence
-_MENTION = re.compile(r"\b(?:press play|you (?:drag|click|press)|the sidebar|under Export)\b", re.IGNORECASE)
-_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?=\**[A-Z])")
+_MENTION = re.compile(r"\b(?:press play|you (?:drag|click|press)|a click|the sidebar|under Export)\b", re.IGNORECASE)
+_BETWEEN_SENTENCES = re.compile(r"(?:(?<=\.)|(?<=\.\*\*)) (?=\**[A-Z])")
 _WHERE = " (in the full dashboard)"
 
 
@@ -19,6 +19,11 @@ def in_prose(markdown: str) -> str:
     return "\n\n".join(map(_in_paragraph, markdown.split("\n\n")))
 
 
+def are_mentioned(markdown: str) -> bool:
+    """Tell whether the text speaks of a gesture, as the label of the setting "A click on a row" does."""
+    return bool(_INVITATION.match(markdown) or _MENTION.search(markdown))
+
+
 def _in_paragraph(paragraph: str) -> str:
     sentences = _BETWEEN_SENTENCES.split(paragraph)
     while sentences and _INVITATION.match(sentences[-1]):
@@ -27,6 +32,6 @@ def _in_paragraph(paragraph: str) -> str:
 
 
 def _placed(sentence: str) -> str:
-    if _INVITATION.match(sentence) or _MENTION.search(sentence):
+    if are_mentioned(sentence):
         return f"{sentence.removesuffix('.')}{_WHERE}."
     return sentence

@@ -11,7 +11,7 @@ from pfnviz.lessons.address import PRESENT, ROUTE, Address
 from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.page import Page, open_page
 from pfnviz.lessons.reader import FinishedPage, read
-from pfnviz.reports.site import contents, markdown, steps
+from pfnviz.reports.site import contents, gestures, markdown, steps
 from pfnviz.reports.site.contents import Chapter
 from pfnviz.reports.site.parts import Renderer
 from pfnviz.studies.wording import listed
@@ -73,7 +73,7 @@ def _additions(finished: FinishedPage) -> str:
     page = finished.page
     lesson = lesson_of(page.address.page)
     if lesson.board:
-        return "more truths and more predictors"
+        return "more settings, and a table of the numbers"
     if not page.main_controls and not page.more_controls:
         return "free settings for every experiment"
     figures = [figure for outcome in finished.outcomes.values() for figure in outcome.figures]
@@ -93,7 +93,7 @@ def _settings(page: Page) -> str:
     rows = [
         f"<tr><td>{markdown.line(control.label)}</td><td>{escape(value)}</td></tr>"
         for control in (*page.main_controls, *page.more_controls)
-        if (value := steps.value_in_words(control))
+        if (value := steps.value_in_words(control)) and not gestures.are_mentioned(control.label)
     ]
     if not rows:
         return ""
