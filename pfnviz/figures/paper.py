@@ -117,6 +117,8 @@ def _thin(series: _Part) -> None:
     for bars in ("error_x", "error_y"):
         if bars in series:
             series[bars].update(thickness=1, width=min(series[bars].get("width", 2), 2))
+    if series.get("type") == "scatter" and "markers" in series.get("mode", ""):
+        series["cliponaxis"] = False  # A marker on the panel's edge is drawn whole. Those beyond it stay hidden.
     if "textfont" in series:
         series["textfont"]["size"] = _TYPE
         series["cliponaxis"] = False

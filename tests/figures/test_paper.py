@@ -62,3 +62,8 @@ def test_a_figure_says_what_its_plus_minus_means(text):
     marks.note(figure, text, 0.5, 0.5)
     notes = [note["text"] for note in paper.for_paper(figure)["layout"]["annotations"]]
     assert any("95%" in note for note in notes) == ("±" in text)
+
+
+def test_no_marker_is_cut_by_the_edge_of_its_panel(grid):
+    marked = [series for series in go.Figure(paper.for_paper(grid)).data if "markers" in (series.mode or "")]
+    assert {series.cliponaxis for series in marked} == {False}
