@@ -19,11 +19,10 @@ from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Done
 from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
-from pfnviz.reports import audit as report
 from pfnviz.studies.audit.audit import Audit
 from pfnviz.studies.audit.controls import AUDITED
 from pfnviz.studies.audit.experiments import ContractCheck, Experiment
-from pfnviz.studies.audit.side_by_side import InAudit, SideBySide, SideBySideResult
+from pfnviz.studies.audit.side_by_side import InAudit, SideBySide
 from pfnviz.studies.audit.truths import GivenTruths
 
 _LONGEST_IN_SECONDS = 90  # a longer time is given in minutes
@@ -72,19 +71,7 @@ def _side_by_side(study: SideBySide, store: Store, executor: Executor, progress:
     done = {InAudit(name, label): arrays for name, own in by_name.items() for label, arrays in own.items()}
     result = study.summarize(done)
     assert result is not None, "a finished audit has a result"
-    return _SideBySideResult(result)
-
-
-class _SideBySideResult(Result):
-    """A result that has the report of an audit."""
-
-    _study_result: SideBySideResult
-
-    def _report(self) -> str:
-        return report.to_html(self._study_result)
-
-    def _facts(self) -> dict[str, str]:
-        return report.provenance(self._study_result)
+    return Result(result)
 
 
 def _carry_out(audits: Mapping[str, Audit], store: Store, executor: Executor, progress: bool) -> dict[str, Done]:

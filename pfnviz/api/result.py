@@ -14,7 +14,6 @@ from pfnviz.errors import InputError, one_of
 from pfnviz.figures import figures_of, paper
 from pfnviz.paths import user_path
 from pfnviz.reports import audit, document, images, latex, provenance
-from pfnviz.studies.audit.result import AuditResult
 from pfnviz.studies.base import StudyResult
 
 _Path = str | os.PathLike[str]
@@ -108,8 +107,8 @@ class Result:
 
     def _report(self) -> str:
         result = self._study_result
-        return audit.to_html(result) if isinstance(result, AuditResult) else document.report(result, self._facts())
+        return audit.to_html(result) if isinstance(result, audit.AnyAudit) else document.report(result, self._facts())
 
     def _facts(self) -> dict[str, str]:
         result = self._study_result
-        return audit.provenance(result) if isinstance(result, AuditResult) else provenance.of_study(result.study)
+        return audit.provenance(result) if isinstance(result, audit.AnyAudit) else provenance.of_study(result.study)
