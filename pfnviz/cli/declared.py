@@ -6,6 +6,7 @@ Importing this loads the library, so a command imports it only when it runs or w
 import argparse
 import ast
 import inspect
+import shlex
 import shutil
 import textwrap
 from collections.abc import Callable, Mapping
@@ -62,7 +63,7 @@ def _specs(text: str) -> str | list[str]:
     return specs[0] if len(specs) == 1 else specs
 
 
-def typed(value: object) -> str:
+def _typed(value: object) -> str:
     """The text that `read` takes for this value. It is empty for None and for an empty list."""
     if isinstance(value, tuple | list):
         return ",".join(map(str, value))
@@ -74,8 +75,8 @@ def settings_text(study: type[Study]) -> str:
     lines = []
     for name, parameter in inspect.signature(study).parameters.items():
         declaration = declarations(study)[name]
-        default = typed(parameter.default)
-        lines.append(f"  {name}={default}" if default else f"  {name}")
+        default = _typed(parameter.default)
+        lines.append(f"  {name}={shlex.quote(default)}" if default else f"  {name}")
         lines.append(wrapped(f"{declaration.label}: {_range(declaration)}", indent=6))
     return "\n".join(lines)
 
@@ -91,13 +92,21 @@ def add_defaults(parser: argparse.ArgumentParser, library: Callable[..., object]
     parameters = inspect.signature(library).parameters
     declared = declarations(library) if isinstance(library, type) else {}
     for option in parser._actions:
-        takes_value = option.option_strings and option.nargs != 0
-        if not takes_value or option.dest not in parameters:
+        is_left_to_library = option.option_strings and option.default is None
+        if not is_left_to_library or option.dest not in parameters:
             continue
         if not option.help and option.dest in declared:
             option.help = _range(declared[option.dest]).replace("%", "%%")
-        if default := typed(parameters[option.dest].default).replace("%", "%%"):
+        if default := _for_option(parameters[option.dest].default).replace("%", "%%"):
             option.help = f"{option.help} (default: {default})" if option.help else f"default: {default}"
+
+
+def _for_option(default: object) -> str:
+    """Several specs stand apart, as the option is repeated for them."""
+    if isinstance(default, tuple) and all(isinstance(item, str) for item in default):
+        return ", ".join(map(shlex.quote, default))
+    text = _typed(default)
+    return shlex.quote(text) if text else ""
 
 
 def _range(declaration: Declaration) -> str:

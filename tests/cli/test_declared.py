@@ -1,7 +1,9 @@
 """The commands read values, and write their help, from the declarations of the studies."""
 
+import argparse
 import inspect
 import io
+import shlex
 import subprocess
 import sys
 
@@ -23,7 +25,7 @@ def help_of(command, capsys):
 @pytest.mark.parametrize("name", STUDIES.entries)
 def test_the_help_lists_every_setting_with_a_default_that_can_be_typed(name):
     study = STUDIES.load(name)
-    lines = [line.strip() for line in declared.settings_text(study).splitlines() if not line.startswith("   ")]
+    lines = [shlex.split(line)[0] for line in declared.settings_text(study).splitlines() if not line.startswith("   ")]
     shown = dict(line.partition("=")[::2] for line in lines)
     defaults = {setting: parameter.default for setting, parameter in inspect.signature(study).parameters.items()}
     assert list(shown) == list(defaults)
@@ -49,6 +51,15 @@ def test_the_help_of_a_command_follows_the_library(capsys):
     text = help_of("bias-variance", capsys)
     assert f"(default: {','.join(map(str, STUDIES.load('bias_variance').sizes))})" in text
     assert "--datasets R a whole number from 3 to 1,000,000" in text
+
+
+def test_an_option_with_a_default_of_its_own_is_not_taken_for_the_setting_of_that_name():
+    parser = argparse.ArgumentParser()
+    table = parser.add_argument("--table", default="table", help="another table")
+    split = parser.add_argument("--split")
+    declared.add_defaults(parser, STUDIES.load("evaluation"))
+    assert table.help == "another table"
+    assert split.help == "one of stratified, grouped, time (default: stratified)"
 
 
 @pytest.mark.parametrize("truths", ["[sine(d=1,frequency=3),step]", "sine(d=1,frequency=3),step"])
