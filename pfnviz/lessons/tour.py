@@ -107,6 +107,12 @@ _TRAINING = (
         "4",
         "Besides their length, the number of simulated data sets is limited too.",
     ),
+    Entry(
+        "regression",
+        "Real responses",
+        "4",
+        "So far Y was a class. The same training works if it is a number, and then Bayes can be computed exactly.",
+    ),
 )
 _ERROR = (
     Entry(

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Predictor, Wrapper
-from pfnviz.predictors.bridge import ClassifierBridge, FunctionBridge
+from pfnviz.predictors.bridge import AS_PROBABILITIES, ClassifierBridge, FunctionBridge, RegressorBridge
 from pfnviz.predictors.network import Network
 from pfnviz.specs import Registry
 
@@ -43,7 +43,7 @@ PREDICTORS: Registry[Predictor] = Registry(
 
 
 def as_predictor(model: object, *, cache_key: str | None = None) -> Predictor:
-    """A spec, a scikit-learn classifier or a function `f(x, y, query)` as a predictor.
+    """A spec, a scikit-learn classifier or regressor, or a function `f(x, y, query)` as a predictor.
 
     Studies call this themselves. Call it to give your model a `cache_key`, without which its results
     are not stored. Stored results are rechecked before they are used.
@@ -52,8 +52,10 @@ def as_predictor(model: object, *, cache_key: str | None = None) -> Predictor:
         raise InputError(f"cache_key must be a non-empty text, not {cache_key!r}.")
     if isinstance(model, str):
         return PREDICTORS.build(model)
-    if cache_key and isinstance(model, ClassifierBridge | FunctionBridge | Network):
+    if cache_key and isinstance(model, ClassifierBridge | RegressorBridge | FunctionBridge):
         return replace(model, cache_key=cache_key)
+    if cache_key and isinstance(model, Network):
+        return model.with_cache_key(cache_key)
     if cache_key and isinstance(model, Wrapper):
         return replace(model, base=as_predictor(model.base, cache_key=cache_key))
     if isinstance(model, Predictor):
@@ -63,12 +65,20 @@ def as_predictor(model: object, *, cache_key: str | None = None) -> Predictor:
     if hasattr(model, "_as_predictor"):
         return model._as_predictor()  # PFNClassifier needs no bridge, which would hide its batching
     if hasattr(model, "fit"):
-        if not hasattr(model, "predict_proba"):
-            raise InputError(f"{type(model).__name__} has no predict_proba. {_way_to_probabilities(model)}")
-        return ClassifierBridge(model, cache_key)
+        if hasattr(model, "predict_proba"):
+            return ClassifierBridge(model, cache_key)
+        if _is_regressor(model):
+            return RegressorBridge(model, cache_key)
+        raise InputError(f"{type(model).__name__} has no predict_proba. {_way_to_probabilities(model)}")
     if callable(model):
         return FunctionBridge(model, cache_key)
-    raise InputError(f"A predictor is a spec, a scikit-learn classifier or a function f(x, y, query); not {model!r}.")
+    raise InputError(f"A predictor is a spec, a scikit-learn estimator or a function f(x, y, query); not {model!r}.")
+
+
+def _is_regressor(model: object) -> bool:
+    """Whether an estimator without `predict_proba` predicts a mean. Scikit-learn's own say what they are."""
+    declared = model.__sklearn_tags__().estimator_type if hasattr(model, "__sklearn_tags__") else None
+    return declared in ("regressor", None) and hasattr(model, "predict") and not hasattr(model, "decision_function")
 
 
 def _way_to_probabilities(model: object) -> str:
@@ -76,9 +86,7 @@ def _way_to_probabilities(model: object) -> str:
     if hasattr(model, "decision_function"):
         return "Wrap it in scikit-learn's calibration: `CalibratedClassifierCV(model)`."
     if hasattr(model, "predict"):
-        return (
-            "To read its predictions as P(Y=1), pass `lambda x, y, query: model.fit(x, y).predict(query).clip(0, 1)`."
-        )
+        return AS_PROBABILITIES
     return "Put it in a pipeline that ends with a classifier."
 
 

@@ -185,8 +185,8 @@ class Predictor(ABC):
 
     @property
     def has_error_bars(self) -> bool:
-        """Whether it has `error_bars` of its own, which it has if its class overrides that method."""
-        return type(self).error_bars is not Predictor.error_bars
+        """Whether it has `error_bars` of its own."""
+        return False
 
     def error_bars(self, context: Context, points: Floats) -> "ErrorBars":
         """Its error bars for P(Y=1), each array as [B, m], at the same `points` [m, d] for every data set."""

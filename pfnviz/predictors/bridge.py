@@ -15,6 +15,10 @@ from pfnviz.predictors.base import Context, InputLimits, Predictor
 from pfnviz.predictors.describing import describe
 from pfnviz.truths.custom import as_means
 
+AS_PROBABILITIES = (
+    "To read its predictions as P(Y=1), pass `lambda x, y, query: model.fit(x, y).predict(query).clip(0, 1)`."
+)
+
 _TOLERANCE = 1e-4  # a float32 model's probabilities do not sum to exactly 1
 _LONGEST_TITLE = 60
 
@@ -148,10 +152,7 @@ class RegressorBridge(_EstimatorBridge):
 
     @property
     def _way_to_labels(self) -> str:
-        return (
-            "It has no predict_proba. To read its predictions as P(Y=1), pass "
-            "`lambda x, y, query: model.fit(x, y).predict(query).clip(0, 1)`."
-        )
+        return f"It has no predict_proba. {AS_PROBABILITIES}"
 
     def _call(self, x: Floats, y: Integers, query: Floats, classes: int, seed: int) -> Floats:
         model = self._seeded_clone(seed)

@@ -68,6 +68,10 @@ class Corrected(Wrapper):
             [answer(points[None]) for answer, points in zip(answers, query, strict=True)]
         )
 
+    @property
+    def has_error_bars(self) -> bool:
+        return True
+
     def error_bars(self, context: Context, points: Floats) -> ErrorBars:
         """Its own error bars for two classes, each array as [B, m], at the same `points` [m, d] for every data set."""
         self.check(d=context.d, classes=context.classes)
@@ -118,9 +122,6 @@ class Corrected(Wrapper):
         one_round = n * p**2 + (regression.UPDATES + 1) * p**3
         one_member = regression.LEAST_ROUNDS * one_round / 2 + m * p**2  # groups are dropped on the way
         return boosting + member_count(n) * one_member / _OPERATIONS_PER_SECOND
-
-    def seconds(self, n: int, m: int, d: int) -> float:
-        return super().seconds(n, m, d) + self.own_seconds(n, m, d)
 
 
 def context_rows(n: int) -> int:

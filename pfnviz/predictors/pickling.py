@@ -11,7 +11,7 @@ that were left at their defaults, and a network's weights. So a new default, a n
 changes no prediction. A user's own objects and our public classes are pickled as they are.
 
 A record's keys are the names of the class's fields. To add, rename or remove one, raise `FORMAT`, and convert the
-earlier format in `released_pickles.py`.
+earlier format in `released_pickles.py`. Only a field that is marked `ADDED` needs neither, while it is not set.
 """
 
 from dataclasses import fields, is_dataclass
@@ -20,6 +20,7 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 
+from pfnviz.engine.keys import unset_fields
 from pfnviz.errors import InputError
 from pfnviz.predictors import PREDICTORS
 from pfnviz.priors import PRIORS
@@ -122,7 +123,7 @@ def _to_plain(value: Any) -> Any:
         return value
     record = {_KIND_KEY: kind}
     for key, name in _attributes_by_key(kind).items():
-        if not _is_yet_to_be_read(value, name):
+        if name not in unset_fields(value) and not _is_yet_to_be_read(value, name):
             record[key] = _to_plain(getattr(value, name))
     return record
 

@@ -74,6 +74,8 @@ class Study(ABC):
 
     seed: int = fields.seed()
 
+    takes_real: ClassVar[bool] = False  # whether its truth or its prior may have real responses
+
     def __post_init__(self) -> None:
         for name, declaration in fields.declarations(type(self)).items():
             declaration.check(name, getattr(self, name))

@@ -28,6 +28,10 @@ from pfnviz.truths import as_truth
 from pfnviz.truths.base import TruthModel
 
 MAX_SIZE = 1_000_000
+_NEEDS_LABELS = (
+    "This study needs labels, so leave out the noise. Real responses are for bias_variance, decomposition, "
+    "sensitivity, locality, regression, the audit and pretrain."
+)
 
 Given = TypeVar("Given")
 Value = TypeVar("Value")
@@ -95,6 +99,8 @@ class TruthSetting(Setting[str | TruthModel, TruthModel]):
         truth = as_truth(given)
         if truth.d > study.max_d:
             raise InputError(f"This study takes a truth with d up to {study.max_d}, not {truth.d}.")
+        if truth.is_real and not study.takes_real:
+            raise InputError(_NEEDS_LABELS)
         if truth.class_count > 2 and not study.takes_many_classes:
             raise InputError(
                 f"This study takes a truth with two classes, not {truth.class_count}. "
@@ -119,7 +125,10 @@ class PriorSetting(Setting[str | Prior, Prior]):
         self.offered = tuple(offered)
 
     def convert(self, given: str | Prior, study: Any) -> Prior:
-        return as_prior(given)
+        prior = as_prior(given)
+        if prior.noise is not None and not study.takes_real:
+            raise InputError(_NEEDS_LABELS)
+        return prior
 
 
 class PredictorSetting(Setting[object, Predictor]):

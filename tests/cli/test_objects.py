@@ -128,7 +128,7 @@ def test_a_pages_snippet_for_a_plugin_runs_in_a_process_that_does_not_know_it(be
 @pytest.mark.parametrize("model", [LinearRegression(), LinearSVC()])
 def test_the_advice_for_an_estimator_without_probabilities_works(model):
     with pytest.raises(pfnviz.InputError, match="has no predict_proba") as refusal:
-        pfnviz.as_predictor(model)
+        pfnviz.bias_variance(model, "linear(d=2)")
     (advice,) = re.findall("`(.*)`", str(refusal.value))
     predictor = eval(advice, {"model": model, "CalibratedClassifierCV": CalibratedClassifierCV})
     table = pfnviz.bias_variance([predictor, "constant"], "linear(d=2)", sizes=100, datasets=3).table

@@ -6,6 +6,7 @@ from typing import Any
 from pfnviz.errors import one_of
 from pfnviz.lessons import labels
 from pfnviz.lessons.form import Form
+from pfnviz.lessons.pickers.truths import refuse_noise
 from pfnviz.predictors.small_pfn import SMALL_PRIORS
 from pfnviz.priors import PRIORS
 
@@ -18,6 +19,7 @@ def prior(form: Form, default: str, offered: Sequence[str], label: str = "Prior"
     def parse(text: str) -> str:
         built = PRIORS.build(text, trusted=False)
         one_of("The prior", PRIORS.name(built), offered)
+        refuse_noise(built.noise)
         return PRIORS.spec(built)
 
     return form.open_choice(label, "prior", default, offered, parse, words=labels.prior, help=_HELP)

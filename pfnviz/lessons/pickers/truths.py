@@ -17,11 +17,21 @@ _SLIDER_END = 10.0  # of a truth's parameter, unless its range ends sooner or a 
 _QUERY_STEP = 0.05
 
 
+def refuse_noise(noise: float | None) -> None:
+    """The words and the axes of a page that takes a truth or a prior are about labels."""
+    if noise is not None:
+        raise InputError(
+            "This page is about labels, so leave out the noise. For real responses, see the page “Real responses”, "
+            "or run the study in Python."
+        )
+
+
 def truth(form: Form, default: str, most_features: int) -> str:
     """The parameter `truth`. Its family, its dimension and its other fields each have a control."""
 
     def parse(spec: str) -> str:
         built = TRUTHS.build(spec, trusted=False)
+        refuse_noise(built.noise)
         if built.d > most_features:
             raise InputError(f"This page takes a truth with d up to {most_features}, not {built.d}.")
         return TRUTHS.spec(built)

@@ -164,8 +164,8 @@ class AuditResult(StudyResult):
             case Conclusion.DOES_NOT_LEARN:
                 so = "its bias stays" if self.verdicts[BIAS] == DISAGREES else "a small bias would be luck"
                 return (
-                    f"On these truths, {predictor} does not learn from the {responses}, so {so}. Reversing every {responses[:-1]} "
-                    "hardly raises its error."
+                    f"On these truths, {predictor} does not learn from the {responses}, so {so}. "
+                    f"Reversing every {responses.removesuffix('s')} hardly raises its error."
                 )
             case Conclusion.UNCLEAR:
                 return self._unclear_in_words()

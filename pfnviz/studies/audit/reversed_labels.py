@@ -12,7 +12,7 @@ class ReversedLabels(Predictions):
     """As `Predictions`, but each label y is replaced by 1 − y. A predictor that learns is then misled.
 
     With more than two classes, each label becomes the next, and the last becomes 0. A real response is
-    mirrored at the mean of Y.
+    mirrored at the mean of Y and raised by one unit, which also misleads a predictor that learns only the mean.
     """
 
     stored_name = "studies.probes.ReversedLabels"
@@ -23,7 +23,8 @@ class ReversedLabels(Predictions):
 
     def __call__(self, indices: range) -> Arrays:
         context = Context.draw(self.truth, self.seed, indices, self.n)
-        other = self.truth.scale.mirrored(context.y) if context.is_real else (context.y + 1) % context.classes
+        scale = self.truth.scale
+        other = scale.mirrored(context.y) + scale.unit if context.is_real else (context.y + 1) % context.classes
         misleading = replace(context, y=other)
         p1 = self.predictor.scored(misleading, self._point_array())
         return {"p1": self.truth.stored(p1)}
