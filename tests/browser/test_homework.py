@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from pfnviz.cli import main
 from pfnviz.reports.exercises import homework, paper, post
+from tests.browser.harness import wait_for_figures
 
 # Each exercise, with a text that only the right row under "The numbers" has, and the column of its number.
 WHERE = {paper.window_by_hand: ("Window", 1), post.free_energy: ("free energy", 2)}
@@ -21,7 +22,7 @@ def test_a_sheets_link_leads_to_the_keys_number(url, page, tmp_path, monkeypatch
     for position, (row, (name, column)) in enumerate(zip(rows, WHERE.values(), strict=True)):
         page.goto((place / "student-001.html").as_uri())
         page.locator("section").nth(position).get_by_role("link").click()
-        expect(page.locator(".st-key-answer-0")).to_be_visible()
+        wait_for_figures(page)
         page.locator(".st-key-numbers summary").click()
         cell = page.locator(".st-key-numbers tr", has_text=name).locator("td").nth(column)
         expect(cell).to_be_visible()

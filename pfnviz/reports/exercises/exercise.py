@@ -42,7 +42,7 @@ Exercise = Callable[[np.random.Generator], Question]
 
 
 def pick(random: np.random.Generator, options: Sequence[T]) -> T:
-    return options[random.integers(len(options))]
+    return options[int(random.integers(len(options)))]
 
 
 def new_seed(random: np.random.Generator) -> int:

@@ -1,6 +1,7 @@
 """The files that the pages share."""
 
 from importlib import metadata, resources
+from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 
@@ -26,4 +27,4 @@ def files() -> dict[str, str | bytes]:
 
 def _font() -> bytes:
     """Only the package's font is wanted, so the package is not imported."""
-    return metadata.distribution("ziamath").locate_file(_FONT).read_bytes()
+    return Path(str(metadata.distribution("ziamath").locate_file(_FONT))).read_bytes()

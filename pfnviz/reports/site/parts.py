@@ -15,7 +15,7 @@ from pfnviz.reports.site import boards, contents, gestures, markdown, steps
 from pfnviz.reports.site.contents import Chapter
 from pfnviz.reports.site.steps import Stepper
 
-_WITHOUT_GESTURES = {"handles": [], "targets": [], "play": None, "status": "stored"}  # in a figure's data
+_WITHOUT_GESTURES: dict[str, Any] = {"handles": [], "targets": [], "play": None, "status": "stored"}  # of a figure
 
 
 @dataclass
