@@ -24,9 +24,9 @@ CompleteHelp: TypeAlias = Callable[[argparse.ArgumentParser, argparse.Namespace]
 class _Help(argparse.Action):
     """--help. Only now is the help completed, as that imports the library and would slow every command."""
 
-    def __call__(self, parser: argparse.ArgumentParser, so_far: argparse.Namespace, *_: Any, **__: Any) -> None:
+    def __call__(self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, *_: Any, **__: Any) -> None:
         if complete_help := self.const:
-            complete_help(parser, so_far)
+            complete_help(parser, namespace)
         parser.print_help()
         parser.exit()
 
