@@ -4,7 +4,17 @@ import argparse
 import textwrap
 
 from pfnviz import temporary
-from pfnviz.cli.common import Commands, add_command, add_format, add_seed, add_workers, executor, given, table_text
+from pfnviz.cli.common import (
+    Commands,
+    add_command,
+    add_format,
+    add_seed,
+    add_workers,
+    defaults_of,
+    executor,
+    given,
+    table_text,
+)
 from pfnviz.engine.progress import progress_bar
 
 _LINE_WIDTH = 100
@@ -12,7 +22,8 @@ _INDENT = "    "
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "check", _check)
+    defaults = defaults_of("pfnviz.studies.claims.claims:Claims")
+    parser = add_command(commands, "check", _check, complete_help=defaults)
     add_seed(parser)
     add_format(parser)
     add_workers(parser)

@@ -11,6 +11,7 @@ from pfnviz.cli.common import (
     add_sizes,
     add_workers,
     check_table,
+    defaults_of,
     executor,
     given,
     result_text,
@@ -23,14 +24,15 @@ _STUDY_OPTIONS = ("target", "network", "split", "by", "drop", "sizes", "test_row
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "evaluate", _evaluate)
+    defaults = defaults_of("pfnviz.studies.evaluation.evaluation:Evaluation")
+    parser = add_command(commands, "evaluate", _evaluate, complete_help=defaults)
     parser.add_argument("file", metavar="TABLE", help="a file, or an example: breast_cancer, wine, iris or rings")
     parser.add_argument("--target", metavar="COLUMN")
-    parser.add_argument("--network", metavar="SPEC", help="such as tabpfn, or module:object (default: pfn)")
-    parser.add_argument("--split", choices=("stratified", "grouped", "time"), help="default: stratified")
+    parser.add_argument("--network", metavar="SPEC", help="such as tabpfn, or module:object")
+    parser.add_argument("--split", choices=("stratified", "grouped", "time"))
     parser.add_argument("--by", metavar="COLUMN", help="the groups or times to split by")
     parser.add_argument("--drop", action="append", metavar="COLUMN", help="leave it out; repeat it for more")
-    parser.add_argument("--test-rows", type=int, metavar="M", help="at most, over all folds (default: 1000)")
+    parser.add_argument("--test-rows", type=int, metavar="M", help="at most, over all folds")
     _add_reading_options(parser)
     add_sizes(parser)
     add_seed(parser)

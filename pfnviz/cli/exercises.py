@@ -2,24 +2,23 @@
 
 import argparse
 
-from pfnviz.cli.common import Commands, add_command, add_seed, given, say
+from pfnviz.cli.common import Commands, add_command, add_seed, defaults_of, given, say
 from pfnviz.engine.progress import progress_bar
 from pfnviz.paths import user_path
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "exercises", _exercises)
+    defaults = defaults_of("pfnviz.reports.exercises.homework:Homework")
+    parser = add_command(commands, "exercises", _exercises, complete_help=defaults)
     parser.add_argument(
         "folder",
         type=user_path,
         metavar="FOLDER",
         help="a new or empty one, or that of the same class, to add students",
     )
-    parser.add_argument("--students", type=int, metavar="N", help="default: 30")
+    parser.add_argument("--students", type=int, metavar="N")
     add_seed(parser)
-    parser.add_argument(
-        "--address", metavar="URL", help="of the dashboard that the links lead to (default: http://127.0.0.1:8501)"
-    )
+    parser.add_argument("--address", metavar="URL", help="of the dashboard that the links lead to")
 
 
 def _exercises(arguments: argparse.Namespace) -> None:

@@ -4,13 +4,14 @@ import argparse
 from pathlib import Path
 
 from pfnviz.cli import objects
-from pfnviz.cli.common import Commands, add_command, add_seed, add_sizes, add_test_points, given, say
+from pfnviz.cli.common import Commands, add_command, add_seed, add_sizes, add_test_points, defaults_of, given, say
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(commands, "export-datasets", _export_datasets)
+    defaults = defaults_of("pfnviz.api.exchange:export_datasets")
+    parser = add_command(commands, "export-datasets", _export_datasets, complete_help=defaults)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--truth", metavar="SPEC", help="or module:object (default: 'sine(d=5)')")
+    parser.add_argument("--truth", metavar="SPEC", help="or module:object")
     add_test_points(parser)
     add_sizes(parser)
     add_seed(parser)
