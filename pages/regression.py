@@ -45,11 +45,11 @@ LESSON = Lesson(
     edit=point_edits.after_gesture,
     reading=(
         "Here Y is a number, and not a class: it is a smooth function of x plus noise. The prior on that function is "
-        "a Gaussian process, for which the Bayesian prediction is known exactly. The network was never told that "
-        "formula. It only saw data sets from the prior.",
-        "In the first figure, each line is a predicted mean, and each band should hold 95% of new responses. The "
-        "bands narrow near the rows, but only as far as the noise allows. The panel beside them cuts through both "
-        "predictions at the query.",
+        "a Gaussian process, for which the Bayesian prediction is known exactly. A small network was trained on "
+        "data sets from that prior, and was never told the formula.",
+        "In the first figure, the two lines in the middle are the predicted means. The shaded band is the exact one, "
+        "which holds 95% of new responses, and the thin lines are the edges of the network's band. Both narrow near "
+        "the rows, but only as far as the noise allows. The panel beside them cuts through both at the query.",
         "In the second figure, the squared error compares each mean with the true function, so it leaves the noise "
         "out and can fall to zero. The dotted line is the network's error beyond the exact one. Where that line turns "
         "flat, more rows bring the network no nearer to Bayes, and its own error cannot fall below that level. The "

@@ -56,7 +56,13 @@ def minus_log_of_the_urn(text):
     return -math.log(probability)
 
 
+def shrunk_response(text):
+    _, prior_variance, noise_variance, _, y = numbers_in(text)
+    return y * prior_variance / (prior_variance + noise_variance)
+
+
 BY_HAND = {
+    paper.one_real_response: shrunk_response,
     paper.window_by_hand: window_share,
     paper.one_row_among_neighbours: one_in_k,
     post.generalization_loss: loss_of_the_posterior_mean,

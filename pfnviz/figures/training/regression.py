@@ -26,7 +26,7 @@ def _styles(result: RegressionResult) -> dict[str, Style]:
     is_default = study.phrase != study.predictor.phrase
     return {
         EXACT: Style("Exact posterior", theme.colour(study.predictors[EXACT])),
-        PREDICTOR: Style("Network" if is_default else study.predictor.title, theme.BLUE),
+        PREDICTOR: Style("Small network" if is_default else study.predictor.title, theme.BLUE),
     }
 
 
@@ -42,11 +42,14 @@ def bands(result: RegressionResult) -> go.Figure:
     figure = theme.panels(*titles, height=400, gap=0.03, column_widths=[0.76, 0.24])
 
     responses = np.linspace(-height, height, _DENSITY_POINTS)
-    for (name, style), width in zip(_styles(result).items(), (4.5, 2), strict=True):
-        low, high = result.on_grid(name).band
-        marks.band(figure, curves.x1, low, high, style)
-        marks.line(figure, curves.x1, curves[f"{name}_mean"], style, width=width)
-        marks.line(figure, result.at_query(name).density(responses), responses, style, col=2, width=width)
+    styles = _styles(result)
+    densities = {name: result.at_query(name).density(responses) for name in styles}
+    marks.band(figure, curves.x1, curves.exact_low, curves.exact_high, styles[EXACT])
+    for name, width in ((EXACT, 4.5), (PREDICTOR, 2)):
+        marks.line(figure, curves.x1, curves[f"{name}_mean"], styles[name], width=width)
+        marks.line(figure, densities[name], responses, styles[name], col=2, width=width)
+    for edge in (curves.predictor_low, curves.predictor_high):  # a second fill would blend with the first into grey
+        marks.line(figure, curves.x1, edge, styles[PREDICTOR], width=1, meta="edge of the band")
     marks.line(figure, curves.x1, curves.truth, _TRUE_FUNCTION, width=1.5, hoverinfo="skip")
     for style, chosen in ((replace(marks.ROWS, colour=theme.SLATE), ~rows.edited), (_EDITED_ROWS, rows.edited)):
         marks.dots(figure, rows.x1[chosen], rows.y[chosen], style, size=9, hoverinfo="skip")
@@ -60,7 +63,8 @@ def bands(result: RegressionResult) -> go.Figure:
     figure.update_yaxes(range=[-height, height])
     figure.update_xaxes(title_text="x", range=[-reach, reach], col=1)
     figure.update_yaxes(title_text="Y", col=1)
-    figure.update_xaxes(title_text="density", rangemode="tozero", col=2)
+    sharpest = 1 / ((study.prior.noise or 1) * np.sqrt(2 * np.pi))  # no exact density is higher
+    figure.update_xaxes(title_text="density", range=[0, 1.05 * max(sharpest, densities[PREDICTOR].max())], col=2)
     return figure.update_yaxes(showticklabels=False, col=2)
 
 

@@ -24,6 +24,7 @@ EXERCISES: tuple[Exercise, ...] = (  # a function's name seeds its numbers, so a
     post.generalization_loss,
     post.free_energy,
     post.waic,
+    paper.one_real_response,
 )
 KEY = "key.csv"
 MOST_STUDENTS = 999

@@ -5,6 +5,7 @@ import numpy as np
 from pfnviz.lessons.address import Address
 from pfnviz.reports.exercises.exercise import Question, Why, cell, new_seed, pick
 from pfnviz.studies.playground.points import Points, encode
+from pfnviz.studies.training.regression import EXACT
 
 _GRID = np.array([(x1, x2) for x1 in range(-4, 5) for x2 in range(-4, 5)]) / 2  # places that are easy to reckon with
 _POINTS_BY_HAND = 12
@@ -124,6 +125,26 @@ def shrinking_radius(random: np.random.Generator) -> Question:
         address=Address.of("locality", predictors=f"window(bandwidth={radius})", **settings),
         answer=lambda result: cell(result.table, "value", n=1000),
         decimals=2,
+    )
+
+
+def one_real_response(random: np.random.Generator) -> Question:
+    x = pick(random, (-1.5, -1, -0.5, 0.5, 1, 1.5))
+    y = pick(random, (-2.4, -2, -1.6, -1.2, 1.2, 1.6, 2, 2.4))
+    return Question(
+        title="A Gaussian process",
+        text="Under a prior, f(x) is normal with mean 0 and variance 2.25. A response is f(x) plus independent normal "
+        f"noise with variance 0.09. One row has arrived, with x = {_written(x)} and y = {_written(y)}. What is the "
+        "exact posterior mean of f at that same x?",
+        address=Address.of("regression", n=0, add=[(x, y)], x1=x),
+        answer=lambda result: float(result.at_query(EXACT).mean),
+        decimals=2,
+        is_by_hand=True,
+        why=Why(
+            "In the second figure, why does the network fall behind the exact posterior on large data sets?",
+            "The exact posterior follows one formula at every size. The network only imitates it, and was trained on "
+            "small data sets. Its distance from the exact mean stops shrinking, while the exact error falls to zero.",
+        ),
     )
 
 

@@ -96,8 +96,8 @@ class Regression(OnSizes):
 
     @property
     def phrase(self) -> str:
-        """How sentences call the predictor. The default one is the only network in sight."""
-        return "the network" if self.predictor == as_predictor(Regression.predictor) else self.predictor.phrase
+        """How sentences call the predictor. The page has only the default one, so its prior goes without saying."""
+        return "the small network" if self.predictor == as_predictor(Regression.predictor) else self.predictor.phrase
 
     @property
     def edits(self) -> PointEdits:

@@ -52,7 +52,7 @@ def test_edits_change_the_rows():
 
 
 def test_too_few_data_sets_decide_nothing_about_growth():
-    assert "This run cannot tell whether the network keeps up" in pfnviz.run("regression", **SMALL).answer
+    assert "This run cannot tell whether the small network keeps up" in pfnviz.run("regression", **SMALL).answer
 
 
 @pytest.mark.parametrize(
