@@ -40,7 +40,7 @@ def show(setup: Setup) -> None:
     with st.container():
         result = setup.study.summarize(progress.done)
         if outcome and result:
-            renderer.show(outcome.parts, lambda _: None)
+            renderer.show(outcome.parts)
             _show_downloads(board, setup, result, is_finished=not progress.running)
 
 

@@ -13,7 +13,11 @@ _TABLE_HEIGHT = 260  # in pixels, beyond which a table scrolls
 _ROWS_WITHOUT_SCROLLING = 6
 
 
-def show(content: parts.Content, show_other: Callable[[Any], None]) -> None:
+def _refuse(part: object) -> None:
+    raise TypeError(f"A {type(part).__name__} cannot stand here, as it needs a result.")
+
+
+def show(content: parts.Content, show_other: Callable[[Any], None] = _refuse) -> None:
     """Draw each part. Those that need a result, such as a figure or a download, go to `show_other`."""
     for part in content:
         match part:

@@ -1,25 +1,32 @@
 """One run of a page: the menu, the controls in the sidebar, and the lesson's parts."""
 
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 import streamlit as st
 
 from pfnviz.errors import InputError
-from pfnviz.lessons.address import Address
+from pfnviz.lessons.address import PRESENT, ROUTE, Address
 from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.page import Page, message, open_page
 from pfnviz.lessons.parts import Numbers, OutcomeOf
 from pfnviz.lessons.tour import ENTRIES
 from pfnviz.ui import boards, dragging, explorable, frame, links, live, renderer, session, upload, visitor, widgets
 
-_KEPT_PAGES = 512
+_USUAL_MANNERS = {(PRESENT, "1"), (ROUTE, "short")}
 _PRESENTING_STYLE = f"<style>{frame.text_of('presenting.css')}</style>"
 
 
-@lru_cache(maxsize=_KEPT_PAGES)
 def page_at(address: Address) -> Page:
-    """Return the page, which is made once for all who ask for that address."""
+    """Return the page. One that is at its defaults is made once for all who ask.
+
+    Others are not kept. There is no end to their addresses, and their studies gather arrays that nothing counts.
+    """
+    return _page_at_defaults(address) if set(address.pairs) <= _USUAL_MANNERS else open_page(address)
+
+
+@cache
+def _page_at_defaults(address: Address) -> Page:
     return open_page(address)
 
 
@@ -47,7 +54,7 @@ def _show_page(address: Address) -> None:
     notices = st.container(key="notices")  # it is always there, so that the figures below are not mounted anew
     page = open_page(address, upload.show()) if lesson.takes_table else page_at(address)
     with notices:
-        renderer.show([*session.messages(), *page.notices], _show_nothing)
+        renderer.show([*session.messages(), *page.notices])
     has_sidebar = _show_controls(page)
 
     def show_other(part: Any) -> None:
@@ -59,10 +66,6 @@ def _show_page(address: Address) -> None:
     renderer.show(page.parts, show_other)
     with st.sidebar if has_sidebar else st.container():
         widgets.show(page.presentation_switch)
-
-
-def _show_nothing(_: object) -> None:
-    """Notices need no result."""
 
 
 def _show_controls(page: Page) -> bool:

@@ -27,7 +27,8 @@ T = TypeVar("T")
 
 FINISHED = ("stored", "computed live")  # of the statuses; the others are "partial", "outdated" and "preview"
 
-_KEPT_BYTES = 100_000_000  # of finished summaries
+_KEPT_BYTES = 150_000_000  # of finished summaries
+_SETUP_BYTES = 500_000  # an allowance for each one's address, and for what its study has worked out and holds on to
 _MOST_FOR_A_JOB = 8  # summaries; setups that differ only in what they show share a job
 _LEAST_PAUSE = 0.8  # seconds between two summaries of a running job; a little less than between a page's redraws
 _PAUSE_FOR_EACH_JOB = 1.0  # in the queue, so that a busy server refreshes one partial result a second in all
@@ -87,7 +88,7 @@ class _Kept:
     """The light, finished summaries that were last asked for. A page that finds its own here needs no job."""
 
     def __init__(self) -> None:
-        self._summaries: OrderedDict[object, tuple[Summary, int]] = OrderedDict()  # with their bytes, the oldest first
+        self._summaries: OrderedDict[str, tuple[Summary, int]] = OrderedDict()  # with their bytes, the oldest first
         self._lock = threading.Lock()
 
     def get(self, setup: Setup) -> Summary | None:
@@ -98,7 +99,8 @@ class _Kept:
             return self._summaries[setup.key][0]
 
     def add(self, summary: Summary) -> None:
-        size = 2 * summary.size + Parcel.of(summary.outcome).size  # the result of a drag may copy the arrays
+        arrays = 2 * summary.size  # the result of a drag may copy them
+        size = arrays + Parcel.of(summary.outcome).size + _SETUP_BYTES
         with self._lock:
             self._summaries[summary.setup.key] = (summary, size)
             while sum(size for _, size in self._summaries.values()) > _KEPT_BYTES:

@@ -4,8 +4,9 @@ import gc
 import weakref
 
 from pfnviz.engine.run import Run
+from pfnviz.lessons import Address
 from pfnviz.predictors import plugins
-from pfnviz.ui import summaries
+from pfnviz.ui import site, summaries
 from tests.pages.harness import complaints, go, settle, stop_jobs, visit, widget
 
 CALLS = []
@@ -48,6 +49,21 @@ def test_a_stored_outcome_is_made_once_for_all_visitors(monkeypatch):
     visit("trees")
     monkeypatch.delattr(summaries, "Summary")
     assert not complaints(visit("trees"))
+
+
+def test_the_server_keeps_a_page_at_its_defaults_but_no_study_that_a_visitor_has_chosen():
+    for link in ("/trees", "/trees?present=1&route=short"):
+        assert site.page_at(Address.parse(link)) is site.page_at(Address.parse(link))
+    for link in ("/trees?seed=5", "/trees?present=anything"):
+        page = weakref.ref(site.page_at(Address.parse(link)))
+        gc.collect()
+        assert not page()
+
+
+def test_a_page_takes_tabpfn_as_soon_as_its_weights_are_there(no_work, request):
+    assert "pfnviz fetch-tabpfn" in visit("decomposition", predictor="tabpfn").info[0].value
+    request.getfixturevalue("tabpfn_weights")
+    assert not visit("decomposition", predictor="tabpfn").info
 
 
 def test_a_visitor_holds_on_to_no_job_of_the_pages_that_they_left_unfinished(monkeypatch):
