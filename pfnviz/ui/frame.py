@@ -29,6 +29,11 @@ def _addition() -> bytes:
     ).encode()
 
 
+def _is_a_page(headers: Headers) -> bool:
+    """A report that is downloaded is HTML too, and must stay as it is."""
+    return headers.get("content-type", "").startswith("text/html") and "content-disposition" not in headers
+
+
 class Frame:
     """Middleware that appends them to every HTML page. A browser takes what follows the body as a part of it."""
 
@@ -45,7 +50,7 @@ class Frame:
             nonlocal addition
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                if message["status"] == 200 and headers.get("content-type", "").startswith("text/html"):
+                if message["status"] == 200 and _is_a_page(headers):
                     addition = _addition()
                     del headers["content-length"]
             elif message["type"] == "http.response.body" and not message.get("more_body"):
