@@ -28,12 +28,12 @@ class Altered(Ppd):
 
 
 def match(name: str, right: Match, n: int = 8, **fault: float) -> Case:
-    study = Regression(predictor=Altered(PRIOR, **fault), n=n, sizes=(1, 2), datasets=3)  # type: ignore[arg-type]
+    study = Regression(predictor=Altered(PRIOR, **fault), n=n, sizes=(1, 2), datasets=3)
     return Case(f"regression: {name}", study, right, conclude=lambda result: result.conclusion.match)
 
 
 def growth(name: str, right: Growth, **fault: float) -> Case:
-    study = Regression(predictor=Altered(PRIOR, **fault), sizes=(128, 512), datasets=30)  # type: ignore[arg-type]
+    study = Regression(predictor=Altered(PRIOR, **fault), sizes=(128, 512), datasets=30)
     undecided = [Growth.UNCLEAR] if right is Growth.KEEPS_UP else [Growth.UNCLEAR, Growth.LARGER]
     return Case(f"regression: {name}", study, right, undecided, lambda result: result.conclusion.growth)
 

@@ -63,9 +63,13 @@ def test_a_gesture_changes_the_address(link, gesture, settings):
         ("/regression?prior=gp", "needs a prior with noise"),
         ("/figure-1?truth=sine(d=1, noise=1)", "is about labels"),
         ("/posterior?prior=gp(noise=1)", "is about labels"),
-        ("/playground?truth=sine(d=2, noise=1)", "is about labels"),
     ],
 )
 def test_a_refusal_names_the_remedy(link, complaint):
     (notice,) = open_page(Address.parse(link)).notices
     assert complaint in notice.markdown
+
+
+def test_the_playground_refuses_a_truth_with_noise():
+    (failure,) = read_settings(Address.parse("/playground?truth=sine(d=2, noise=1)")).failures.values()
+    assert "leave out the noise" in str(failure)

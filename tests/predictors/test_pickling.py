@@ -17,6 +17,7 @@ from sklearn.pipeline import make_pipeline
 
 import pfnviz
 from pfnviz import FocusedClassifier, LocalizedClassifier, PFNClassifier, as_predictor
+from pfnviz.engine.keys import ADDED
 from pfnviz.predictors import PREDICTORS, pickling, plugins
 from pfnviz.predictors.small_pfn import small_path
 from tests.compatibility.pickle_names import private_names
@@ -229,5 +230,6 @@ def test_the_fields_are_those_of_the_format():
     """A changed field needs a new format and a migration. A new predictor only needs its line."""
     for line in FIELDS_OF_FORMAT_1.strip().splitlines():
         kind, *names = line.split()
-        assert [field.name for field in fields(pickling.KINDS.load(kind))] == names, kind
+        released = [field.name for field in fields(pickling.KINDS.load(kind)) if field.metadata != ADDED]
+        assert released == names, kind
     assert set(PREDICTORS.entries) <= {line.split()[0] for line in FIELDS_OF_FORMAT_1.strip().splitlines()}
