@@ -124,7 +124,7 @@ class BiasVarianceResult(CellErrors, StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row for each cell, with every quantity and its standard error.
+        """Squared bias, variance and their sum, with standard errors, for each predictor and size.
 
         With sets of training runs, a standard error no longer gives the interval, so the table has its ends too.
         """
@@ -168,7 +168,7 @@ class BiasVarianceResult(CellErrors, StudyResult):
 
     @property
     def test_point_spread(self) -> pd.DataFrame:
-        """How much each cell's squared bias depends on which test points were drawn."""
+        """How much each squared bias depends on which test points were drawn."""
         rows = [
             (run, n, self.averaging.averages(p1)["bias2"].value, *self.averaging.spread(p1))
             for (run, n), p1 in self.predictions.items()
@@ -177,12 +177,12 @@ class BiasVarianceResult(CellErrors, StudyResult):
 
     @property
     def points(self) -> pd.DataFrame:
-        """`by_point` for every cell."""
+        """The mean prediction and the errors, at each shared test point or in each group of fresh ones."""
         return pd.concat([self.by_point(name, n) for name, n in self.predictions], ignore_index=True)
 
     @property
     def fits(self) -> pd.DataFrame:
-        """`single_fits` for every cell."""
+        """The predictions from the first few data sets, for each predictor and size."""
         return pd.concat([self.single_fits(name, n) for name, n in self.predictions], ignore_index=True)
 
     def by_point(self, name: str, n: int) -> pd.DataFrame:

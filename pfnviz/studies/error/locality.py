@@ -210,7 +210,7 @@ class LocalityResult(StudyResult):
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """The `change` for each predictor at each size."""
+        """The mean absolute change of the prediction at the query, for each predictor and size."""
         rows = [(name, n, self.study.radius_at(n), self.change(name, n)) for name, n in self.done]
         return estimates.table(rows, "predictor", "n", "radius")
 
