@@ -14,17 +14,18 @@ LESSON = Lesson(
     study=asymptotics,
     main_controls=("families", "sizes", "datasets"),
     figures=(
-        Shown("losses", "**n times each normalized loss** settles, given relatively finite variance"),
-        Shown("free_energy", "**The free energy** then grows like λ log n"),
-        Shown("pairs", "**G against C on single data sets:** their means agree, and they move in opposite directions"),
+        Shown("losses", "**The gap in loss, times n.** Where the line of G is level, its height is λ"),
+        Shown("free_energy", "**The free energy,** which grows like λ log n where the theory holds"),
+        Shown("pairs", "**The loss on new rows, G, against its leave-one-out estimate, C,** on single data sets"),
     ),
     continues={"observables": lambda values: {"family": values["families"][0]}},
     reading=(
         "Each panel is a family. A normalized loss is the cost of having to learn, and the first figure multiplies "
         "it by the number $n$ of rows. Where the lines level off, that cost falls like $λ/n$, and their height is "
         "the learning coefficient $λ$. A lower $λ$ means faster learning.",
-        "The same $λ$ is the slope of the free energy in the second figure. In the third, each dot is one data set: "
-        "leave-one-out is right on average, but is lowest on the very data sets whose generalization loss is highest.",
+        "The same $λ$ is the slope of the free energy in the second figure. In the third, each dot is one data set. "
+        "Where the dots slope downwards, leave-one-out is lowest on the very data sets whose generalization loss is "
+        "highest, although it is right on average.",
     ),
     tries=(
         Try(

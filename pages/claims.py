@@ -5,12 +5,20 @@ from typing import Any
 
 from pfnviz.lessons import Address, Box, Content, Lesson, Link, Row, Section, Shown, Text, Values
 from pfnviz.lessons.text import badge
+from pfnviz.stats.verdicts import DISAGREES
 from pfnviz.studies.claims.claims import CAVEAT, Claims, ClaimsResult
 
 
 def figures(result: ClaimsResult, values: Values) -> Content:
     heading = f"**{len(result.study.claims)} claims,** each put to a test"
-    return [Shown("overview", heading, data=result.table), Text(CAVEAT), *map(card, result.table.itertuples())]
+    overview = Shown("overview", heading, data=result.table)
+    return [overview, *contradicted(result), Text(CAVEAT), *map(card, result.table.itertuples())]
+
+
+def contradicted(result: ClaimsResult) -> Content:
+    """The claims that fail, in words, as their cards may lie far down the page."""
+    rows = result.table[result.table.verdict == DISAGREES]
+    return [Text.plain(f"Contradicted here ({row.claim}): {row.predicts}") for row in rows.itertuples()]
 
 
 def card(row: Any) -> Box:

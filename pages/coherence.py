@@ -57,7 +57,7 @@ LESSON = Lesson(
         "its predictions form a martingale, so an exact PPD scores zero in the first two panels. It also grows more "
         "certain when every row is given twice, so in the third panel zero is the failure.",
         "In the lower left figure each dot is one order of the rows, and a posterior's dots fall on one spot. The "
-        "lower right figure shows that a predictor can break these laws and still have nearly the same losses.",
+        "lower right figure shows whether a predictor that breaks these laws pays for it with higher losses.",
     ),
     tries=(
         Try(

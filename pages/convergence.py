@@ -27,8 +27,8 @@ LESSON = Lesson(
     reading=(
         "The dashed line is the truth. The dotted line $p^*$ is the closest that the prior allows. Two priors with the "
         "same support each give a PPD: one prior is vague, and the other is sure of the wrong thing.",
-        "The second panel follows each PPD's distance from $p^*$ as the data grow. Its level line is the distance from "
-        "$p^*$ to the truth, which no amount of data removes.",
+        "The second panel follows each PPD's distance from $p^*$ as the data grow. If the prior does not allow the "
+        "truth, a level line shows the distance from $p^*$ to the truth, which no amount of data removes.",
     ),
     tries=(
         Try(

@@ -31,7 +31,11 @@ def figures(result: ObservablesStudyResult, values: Values) -> Content:
     predictive = Shown("predictive", "**The α-predictive**", data=result.predictive)
     posterior = Shown("posterior", "**The posterior** as rows arrive", data=result.posterior)
     return (
-        Shown("generating", "**Four losses on two curves,** with a line at your α", data=result.generating),
+        Shown(
+            "generating",
+            "**Leave-one-out and training loss are the ends of one curve,** with a line at your α",
+            data=result.generating,
+        ),
         Row([[predictive], [posterior]]),
     )
 
@@ -55,7 +59,7 @@ LESSON = Lesson(
     reading=(
         "The generalization loss $G$ is what we want to know, and it needs the truth. The training loss $T$, the "
         "leave-one-out loss $C$ and WAIC $W$ need only the rows. In the first figure $T$ and $C$ are the two ends of "
-        "one curve. WAIC estimates $C$ from that curve's slope, so it lies almost on top of it.",
+        "one curve. WAIC estimates $C$ from that curve's slope, so with enough rows it lies almost on top of it.",
         "The curve's position $α$ is a power to which each parameter's prediction is raised before the posterior "
         "averages them. The small figures show that average, and the posterior itself. The last figure shows how "
         "fast the error of the dotted approximation falls as the data grow.",

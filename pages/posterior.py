@@ -30,9 +30,8 @@ def posterior(form: Form) -> PosteriorPredictive:
 
 
 def figures(result: PosteriorPredictiveResult, values: Values) -> Content:
-    return (
-        Shown("predictive", f"**Drag a row,** or click it to {values['click']} it. Click beside the rows to add one"),
-    )
+    gestures = f"Drag a row, or click it to {values['click']} it. Click beside the rows to add one"
+    return (Shown("predictive", f"**The Bayesian prediction** from one data set. {gestures}"),)
 
 
 LESSON = Lesson(
@@ -69,7 +68,7 @@ LESSON = Lesson(
         "The thick line is the Bayesian prediction, or PPD, of the probability of class 1. The thin lines are truths "
         "that the posterior still finds plausible, and the PPD is the average of all such lines. The rows lie along "
         "the top if their label is 1, and along the bottom if it is 0.",
-        "Press play to let the rows arrive, and watch the thin lines close in on the dashed truth.",
+        "Press play to let the rows arrive, and see whether the thin lines close in on the dashed truth.",
     ),
     tries=(
         Try("Take all the rows away", "The thin lines are now draws from the prior, and their average is flat.", n=0),

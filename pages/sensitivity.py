@@ -26,7 +26,10 @@ LESSON = Lesson(
     study=Sensitivity(),
     main_controls=("predictors", "truth", "query"),
     figures=(
-        Shown("sensitivity", "**Replace one row,** and see how far the prediction moves"),
+        Shown(
+            "sensitivity",
+            "**Replace one row,** and see how far the prediction moves. The larger α is, the faster that fades",
+        ),
         Shown("paths", "**Each line is one growing data set**"),
     ),
     reading=(

@@ -4,13 +4,13 @@ from pfnviz.lessons import Address, Box, Content, Heading, Lesson, Link, Text, V
 from pfnviz.lessons.curtain import guess_data
 from pfnviz.lessons.findings import finding
 from pfnviz.lessons.lesson import lesson_of
-from pfnviz.lessons.tour import SHORT_ROUTE, SUMMARY
+from pfnviz.lessons.tour import HOME, SHORT_ROUTE, SUMMARY
 
 STOPS = [page for page in SHORT_ROUTE if page != SUMMARY.address]
 
 
-def recap(number: int, page: str) -> Box:
-    question = Link(Address(page), f"**{number}. {lesson_of(page).question}**")
+def recap(page: str, label: str) -> Box:
+    question = Link(Address(page), f"**{label} {lesson_of(page).question}**")
     answer = Text(glossary.explain_text(finding(page).answer), has_terms=True)
     return Box([question, answer], name=f"recap-{page}", is_tight=True)
 
@@ -18,8 +18,9 @@ def recap(number: int, page: str) -> Box:
 def what_was_learned() -> Content:
     guesses = [guess_data(page) for page in STOPS if lesson_of(page).guess]
     return [
+        recap(HOME.address, "In short:"),
         "Here are the questions of the short route. Each answer comes from the run that its page opens on.",
-        *(recap(number, page) for number, page in enumerate(STOPS, start=1)),
+        *(recap(page, f"{number}.") for number, page in enumerate(STOPS, start=1)),
         Heading("Your guesses", level=2, anchor="guesses"),
         View("guesses", {"guesses": guesses}, height=30),
         Heading("Where to go from here", level=2),

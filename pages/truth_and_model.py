@@ -20,7 +20,10 @@ LESSON = Lesson(
     study=diagnosis,
     main_controls=("family",),
     figures=(
-        Shown("diagram", "**Click a region** to load a family from it. The star marks the family that is loaded"),
+        Shown(
+            "diagram",
+            "**Four properties that a model may have,** with a star for this one. Click a region to load another",
+        ),
         Shown("sets", "**Optimal parameters** come closest to the truth, and **true ones** reach it"),
         Shown("evidence", "**The evidence** for the place of the star"),
     ),

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from pfnviz.lessons.address import Address
-from pfnviz.lessons.parts import Link, walk
+from pfnviz.lessons.parts import Link, Text, walk
 from pfnviz.lessons.reader import read
 from pfnviz.studies.error.bias_variance import BiasVarianceResult
 
@@ -16,6 +16,14 @@ def page():
 def test_every_claim_has_its_link(page):
     links = [part.to for part in walk(page.outcomes[0].parts) if isinstance(part, Link)]
     assert links == [Address.parse(claim.link_with_verdict) for claim in page.result.study.claims]
+
+
+def test_the_contradicted_claims_are_named_above_the_cards(page):
+    texts = [part.markdown for part in page.outcomes[0].parts if isinstance(part, Text)]
+    failing = page.result.table.query("verdict == 'disagrees'")
+    named = [text for text in texts if text.startswith("Contradicted")]
+    assert len(named) == len(failing) > 0
+    assert all(Text.plain(claim).markdown in text for claim, text in zip(failing.claim, named, strict=True))
 
 
 def test_the_counts_for_theorem_5_4_add_up(page):

@@ -9,7 +9,7 @@ from pfnviz.engine.store import Store
 from pfnviz.studies import STUDIES
 from pfnviz.studies.wording import CANNOT_TELL
 
-NUMBER = re.compile(r"(?<![\w=])\d[\d,]*(?:\.\d+)?")
+NUMBER = re.compile(r"(?<![\w=])(?<!class )\d[\d,]*(?:\.\d+)?")  # "class 1" is a name
 SECTION = re.compile(r"(?:Theorem|Lemma|Remark|[Ss]ection) \w+\.?\d*")
 SENTENCE_END = re.compile(r"[.?](?:\s|$)")
 VERDICT_WORD = re.compile(r"^(?:Yes|No|Not here)\. ")
@@ -21,7 +21,7 @@ def test_a_shipped_answer_is_short_and_its_table_is_small(name):
     result = study.summarize(Run(study.plan(), Store.from_environment()).done)
     assert len(NUMBER.findall(SECTION.sub("", result.answer))) <= 3
     assert 1 <= len(SENTENCE_END.findall(VERDICT_WORD.sub("", result.answer))) <= 2
-    assert not re.search(r"[-−]0\.0+\b|\bnan\b|\b1 \w+s\b", result.answer)
+    assert not re.search(r"[-−]0\.0+\b|\bnan\b|(?<!class )(?<!radius )\b1 \w+s\b", result.answer)
     assert 1 <= len(result.numbers) <= 40
 
 

@@ -8,8 +8,8 @@ from pfnviz.studies.bayes.factorization import FactorizationResult
 from pfnviz.studies.grids import GAUSSIAN_LINE
 from pfnviz.studies.wording import counted
 
-_PPD = Style("Bayes (the PPD)", theme.RED)
-_FORMULA = Style("Ignoring the position, as formula (1) does", theme.BLUE, dash="dash")
+_PPD = Style("The Bayesian prediction", theme.RED)
+_FORMULA = Style("Ignoring the position, as the paper's formula (1) does", theme.BLUE, dash="dash")
 
 
 def gap(result: FactorizationResult) -> go.Figure:

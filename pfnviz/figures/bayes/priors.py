@@ -8,7 +8,7 @@ from pfnviz.studies.bayes.priors import DRAWS, SIZES, PriorsResult
 from pfnviz.studies.grids import GAUSSIAN_LINE, grid_axis
 from pfnviz.truths.named import Sine
 
-_DRAWN = Style("The drawn p", theme.PURPLE)
+_DRAWN = Style("The drawn truth", theme.PURPLE)
 _BUNDLED = Style("The network, in the second half of its training", theme.BLUE)
 _UNIFORM = Style("Uniform, as for the paper's TabPFN", dash="dash")
 

@@ -21,7 +21,9 @@ def scatter(result: MonteCarloResult) -> go.Figure:
     """The scaled errors of theta at the largest m, and their root mean square against m."""
     study = result.study
     m = study.sizes[-1]
-    figure = theme.panels(f"√m (θ − θ*) at m = {m:,}", "Root mean square error of θ", height=410, gap=0.1)
+    figure = theme.panels(
+        f"Each run's error times √m, at m = {m:,}", "Typical error (root mean square)", height=410, gap=0.1
+    )
 
     errors = result.scaled_errors(m)[:_MOST_DOTS]
     marks.dots(figure, errors[:, 0], errors[:, 1], _RUNS, size=4, opacity=0.5)

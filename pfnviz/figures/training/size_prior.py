@@ -14,12 +14,12 @@ _LARGEST_REGRET = 0.1  # the top of the first panel, in nats
 def optima(result: SizePriorResult) -> go.Figure:
     """The regret against the bandwidth, and the best bandwidth against n. Both mark what pre-training picks."""
     study = result.study
-    figure = theme.panels("Log loss above the best, by size", "The best radius θ*ₙ", height=410, gap=0.1)
+    figure = theme.panels("Log loss above the best, by size", "The best radius for each size", height=410, gap=0.1)
     _draw_regrets(figure, result)
-    marks.curve(figure, result.table.n, result.table, Style("θ*ₙ", theme.PURPLE), col=2)
+    marks.curve(figure, result.table.n, result.table, Style("Best radius", theme.PURPLE), col=2)
 
     pretrained = result.pretrained_bandwidth.value
-    name = f"θ* for sizes up to {study.max_size:,}"
+    name = f"Pre-trained on sizes up to {study.max_size:,}"
     end_sizes = [study.sizes[0], study.sizes[-1]]
     marks.theory(figure, [pretrained] * 2, [0, _LARGEST_REGRET], name)
     marks.theory(figure, end_sizes, [pretrained] * 2, name, col=2)

@@ -26,7 +26,7 @@ def checks(result: CoherenceResult) -> go.Figure:
         if check == "duplication":
             marks.note(figure, "here zero is the failure", 0.02, 0.12, col, xanchor="left")
         else:
-            marks.theory(figure, x_range, [0, 0], "Every exact PPD", col)
+            marks.theory(figure, x_range, [0, 0], "Every exact posterior", col)
         highest = max(rows.high.max(), 1e-3)  # so that rounding errors do not fill a panel
         figure.update_yaxes(title_text=_UNITS[check], range=np.array([-0.07, 1.1]) * highest, col=col)
     return figure.update_xaxes(showticklabels=False, showgrid=False, range=x_range)

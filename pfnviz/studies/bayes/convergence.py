@@ -271,7 +271,7 @@ class ConvergenceResult(StudyResult):
             return f"With {rows}, its mean squared distance from that curve is {distance}."
 
         other = self._farthest_other
-        rival = "the second prior" if study.has_two_priors else study.phrase(other)
+        rival = "Bayes with a second prior" if study.has_two_priors else study.phrase(other)
         reference = "the first" if study.has_two_priors else study.phrase(first)
         other_distance = wording.number(self.distance(other, n).value)
         distances = f"its mean squared distance from that curve is {other_distance}, against {distance} for {reference}"

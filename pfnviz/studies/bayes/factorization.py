@@ -194,8 +194,8 @@ class FactorizationResult(StudyResult):
         n = self.study.sizes[0]
         rows = wording.counted(n, "row") if n else "no rows"
         cost = (
-            f"With {rows}, a prediction that ignores where the query lies has a log loss that is "
-            f"{wording.number(self.excess(n).value)} above that of Bayes."
+            f"Yes, because this prior's truths put their rows in different places. With {rows}, ignoring where the "
+            f"query lies adds {wording.number(self.excess(n).value)} to the log loss of Bayes"
         )
         match self.conclusion:
             case Cost.NONE:
@@ -206,9 +206,9 @@ class FactorizationResult(StudyResult):
                     f"adds less than {_NEGLIGIBLE} to the log loss of Bayes."
                 )
             case Cost.CLEAR:
-                return f"Yes. {cost}"
+                return f"{cost}."
             case Cost.FADING:
-                return f"Yes. {cost} That cost fades as rows arrive, because they give the same evidence."
+                return f"{cost}, and that cost fades as rows bring the same evidence."
             case Cost.UNCLEAR:
                 return f"{wording.CANNOT_TELL} whether, with {rows}, it costs much to ignore where the query lies."
 

@@ -151,7 +151,7 @@ class OptimalityResult(StudyResult):
             case Comparison.HIGHER:
                 return (
                     f"No rival here beats {champion}. The closest is {rival}, whose log loss is higher by {gap} "
-                    "on average over the sizes."
+                    "on average over the sizes of data set."
                 )
             case Comparison.ABOUT_EQUAL:
                 return f"No rival here beats {champion}, but {rival} does about equally well."
@@ -162,8 +162,8 @@ class OptimalityResult(StudyResult):
                 )
             case Comparison.LOWER:
                 return (
-                    f"Here {champion} takes the place of Bayes, and is beaten. On average over the sizes, the log "
-                    f"loss of {rival} is lower by {gap}."
+                    f"Here {champion} takes the place of Bayes, and is beaten. On average over the sizes of data set, "
+                    f"the log loss of {rival} is lower by {gap}."
                 )
             case Comparison.UNCLEAR:
                 return (

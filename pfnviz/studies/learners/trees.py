@@ -235,7 +235,7 @@ class TreesResult(StudyResult):
         of_the_tree = f"Even with endless data, the single tree keeps a squared bias of {tree_floor}"
         match self.conclusion:
             case BiasLeft.OF_BOTH:
-                return f"No. {of_the_tree}, and the best of the ensemble's five trees keeps {ensemble_floor}."
+                return f"These trees cannot. {of_the_tree}, and the ensemble's best tree keeps {ensemble_floor}."
             case BiasLeft.OF_THE_TREE:
                 return f"Only by luck. {of_the_tree}, but one tree of the ensemble happens to fit this truth exactly."
             case BiasLeft.NOT_OF_THE_TREE:

@@ -48,10 +48,10 @@ class Promise(Enum):
 
 
 _ON_OTHER_BARS = {
-    Promise.BROKEN: "the bars miss too often for {}",
-    Promise.KEPT: "the bars keep their promise for {}",
-    Promise.KEPT_BY_WIDTH: "the bars are safe but too wide for {}",
-    Promise.UNCLEAR: "this run cannot tell for {}",
+    Promise.BROKEN: "the bars {also}miss too often for {names}",
+    Promise.KEPT: "the bars {also}keep their promise for {names}",
+    Promise.KEPT_BY_WIDTH: "the bars are {also}safe but too wide for {names}",
+    Promise.UNCLEAR: "this run cannot tell for {names}",
 }
 
 
@@ -286,8 +286,13 @@ class CoverageResult(StudyResult):
         for promise, clause in _ON_OTHER_BARS.items():
             names = [name for name in self.conclusion if name != leader and self.conclusion[name] is promise]
             if names:
-                clauses.append(clause.format(wording.listed([self.study.phrase(name) for name in names])))
-        return f"{opening} Of the others, {', and '.join(clauses)}." if decided and clauses else opening
+                also = "also " if promise is self.conclusion[leader] else ""
+                phrases = wording.listed([self.study.phrase(name) for name in names])
+                clauses.append(clause.format(also=also, names=phrases))
+        if not decided or not clauses:
+            return opening
+        others = ", and ".join(clauses)
+        return f"{opening} {others[0].upper()}{others[1:]}."
 
     def _answer_on(self, cell: Cell) -> str:
         phrase = self.study.phrase(cell.name)
@@ -298,17 +303,17 @@ class CoverageResult(StudyResult):
         )
         match self.conclusion[cell.name]:
             case Promise.BROKEN:
-                return f"Not that of {phrase}: {measured}."
+                return f"No, not for {phrase}: {measured}."
             case Promise.KEPT:
-                return f"You can trust that of {phrase}: {measured}."
+                return f"Yes, for {phrase}: {measured}."
             case Promise.KEPT_BY_WIDTH:
-                return f"That of {phrase} is safe but too wide: {measured}."
+                return f"For {phrase} it is safe but too wide: {measured}."
             case Promise.UNCLEAR if self._updates_fail(cell):
                 return f"{wording.CANNOT_TELL} with {cell.n:,} rows, as even an exact posterior's bars miss too often."
             case Promise.UNCLEAR if np.isnan(coverage.se):
                 return f"{wording.CANNOT_TELL} whether the error bars keep their promise, as {TOO_FEW}."
             case Promise.UNCLEAR:
-                return f"{wording.CANNOT_TELL} whether to trust that of {phrase}: {measured}, an uncertain estimate."
+                return f"{wording.CANNOT_TELL} for {phrase}: {measured}, an uncertain estimate."
 
     @property
     def findings(self) -> list[str]:

@@ -37,6 +37,15 @@ from pfnviz.studies.settings import OnSizes, OverTestPoints
 PLAIN = "Plain"
 _RETRAINED = "Trained on neighbourhoods"
 _SHARPENED = "Sharpened"
+_WHAT_IT_DOES = {
+    "Localized": "Reading only the rows nearest to the query",
+    _RETRAINED: "Reading only the nearest rows, after more training on such rows",
+    _SHARPENED: "Making the attention sharper as the rows grow in number",
+    "Averaged over k": "Averaging the predictions from neighbourhoods of several sizes",
+    "Bagged": "Averaging the predictions from random parts of the data",
+    "Focused": "Reading only the rows that are near the query in the directions that matter",
+    "Corrected": "Learning the error from unread rows, and taking it off",
+}
 
 
 class SweepSetting(Setting[int | Sequence[int], tuple[int, ...]]):
@@ -254,17 +263,18 @@ class RemediesResult(StudyResult):
         plain = self.study.predictor.phrase
         match self.conclusion:
             case Relief.LESS_BIAS:
-                first, *_ = names = self.lowering("mse", "bias2")
+                first, *others = self.lowering("mse", "bias2")
                 return (
-                    f"With {rows}, {_remedies_lower(names)} both the squared bias and the total error of {plain}. "
-                    f"“{first}” leaves {self._bias_left(first)} of that bias, and "
-                    f"{wording.percent(self._share(first, 'mse'))} of that error."
+                    f"{_WHAT_IT_DOES[first]} helps: with {rows}, “{first}” leaves {self._bias_left(first)} of the "
+                    f"squared bias of {plain}, and {wording.percent(self._share(first, 'mse'))} of its total error."
+                    f"{_also_lowering(others, 'both')}"
                 )
             case Relief.LESS_ERROR:
-                first, *_ = names = self.lowering("mse")
+                first, *others = self.lowering("mse")
                 return (
-                    f"With {rows}, {_remedies_lower(names)} the total error of {plain}, but not clearly its bias. "
-                    f"“{first}” leaves {wording.percent(self._share(first, 'mse'))} of that error."
+                    f"{_WHAT_IT_DOES[first]} helps: with {rows}, “{first}” leaves "
+                    f"{wording.percent(self._share(first, 'mse'))} of the total error of {plain}, but does not "
+                    f"clearly lower its bias.{_also_lowering(others, 'the total error')}"
                 )
             case Relief.NONE:
                 return f"None of these remedies helps here. With {rows}, none lowers the total error of {plain}."
@@ -344,9 +354,12 @@ class RemediesResult(StudyResult):
         )
 
 
-def _remedies_lower(names: Sequence[str]) -> str:
+def _also_lowering(names: Sequence[str], what: str) -> str:
+    """A further sentence, with the space before it. It is empty if there are no `names`."""
+    if not names:
+        return ""
     quoted = wording.listed([f"“{name}”" for name in names])
-    return f"the remedy {quoted} lowers" if len(names) == 1 else f"the remedies {quoted} lower"
+    return f" {quoted} also {'lowers' if len(names) == 1 else 'lower'} {what}."
 
 
 STUDY = Remedies

@@ -213,12 +213,12 @@ class ApproximationResult(StudyResult):
             return f"With {rows}, {subject} is about {last} above that of Bayes."
 
         worst = wording.number(self._worst_covered(name).value)
-        within = f"On data sets as long as those of its training, {subject} is up to {worst} above that of Bayes."
+        within = f"On data sets of the sizes that it was trained on, {subject} is up to {worst} above that of Bayes."
         match conclusion:
             case Comparison.HIGHER:
-                return f"{within} On longer ones the gap grows, to {last} with {rows}."
+                return f"{within} On larger ones the gap grows, to {last} with {rows}."
             case Comparison.LOWER:
-                return f"{within} On longer ones the gap shrinks, to {last} with {rows}."
+                return f"{within} On larger ones the gap shrinks, to {last} with {rows}."
             case Comparison.ABOUT_EQUAL:
                 return f"{within} With {rows}, which is more than it saw, the gap is about the same."
             case Comparison.UNCLEAR:

@@ -179,8 +179,8 @@ class MonteCarloResult(StudyResult):
         error = self.error(m).value
         share = error / np.linalg.norm(self.study.model.optimum.theta)
         level = (
-            f"Precision: with {m:,} data sets, the trained weights miss the best ones by about "
-            f"{wording.number(error)}, which is {wording.percent(share)} of the size of those weights."
+            f"The trained weights come out partly random: with {m:,} data sets, they miss the best ones by about "
+            f"{wording.number(error)}, or {wording.percent(share)} of their size."
         )
         match self.conclusion:
             case Comparison.ABOUT_EQUAL:

@@ -145,7 +145,10 @@ class SizePriorResult(StudyResult):
         n = self._telling_size
         pretrained = wording.number(self.pretrained_bandwidth.value)
         best = wording.number(self.best_bandwidths[n].value)
-        picked = f"Pre-training picks the window that suits the sizes that it saw, of radius {pretrained}."
+        picked = (
+            "A PFN that only averages the labels in a window around the query learns the radius that suits the sizes "
+            f"that it saw, {pretrained}."
+        )
         wanted = f"for data sets of {wording.counted(n, 'row')}, whose best radius is {best}."
         match self.conclusion:
             case Comparison.HIGHER:

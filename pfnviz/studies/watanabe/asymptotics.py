@@ -221,7 +221,7 @@ class AsymptoticsResult(StudyResult):
     def answer(self) -> str:
         """The families that have settled get the first sentence, and the others share the second."""
         names = {speed: [name for name in self.conclusion if self.conclusion[name] is speed] for speed in Speed}
-        subject = "the gap between the posterior's loss and the best parameter's"
+        subject = "the gap in loss between the posterior and the best parameter"
         if len(names[Speed.UNCLEAR]) == len(self.conclusion):
             return f"{wording.CANNOT_TELL} how fast {subject} falls. Try more rows or data sets."
 
@@ -229,16 +229,20 @@ class AsymptoticsResult(StudyResult):
         if names[Speed.CREEPING]:
             clauses.append(self._creeping_in_words(names[Speed.CREEPING]))
         if names[Speed.SLOWER]:
-            clauses.append(f"for {self._listed(names[Speed.SLOWER])}, it falls more slowly than λ/n at these sizes")
+            clauses.append(
+                f"for {self._listed(names[Speed.SLOWER])}, the gap falls more slowly than λ/n at these sizes"
+            )
         if names[Speed.UNCLEAR]:
             clauses.append(f"for {self._listed(names[Speed.UNCLEAR])}, this run cannot tell")
-        others = "; ".join(clauses) or "a smaller λ means faster learning"
+        others = "; ".join(clauses)
 
         opening = f"In theory, {subject} falls like λ/n with n rows"
         if names[Speed.SETTLED]:
             most = 1 if names[Speed.CREEPING] else 2  # an answer has three numbers at most
             coefficients = self._coefficients_in_words(names[Speed.SETTLED], most)
-            opening = f"With n rows, {subject} falls like λ/n, where λ is {coefficients}"
+            opening = f"With n rows, {subject} falls like λ/n, so a smaller λ is faster: λ is {coefficients}"
+        if not others:
+            return f"{opening}."
         return f"{opening}. {others[0].upper()}{others[1:]}."
 
     def _coefficients_in_words(self, names: Sequence[str], most: int) -> str:

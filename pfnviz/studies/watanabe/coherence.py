@@ -19,7 +19,11 @@ from pfnviz.studies.settings import OnPredictors, Repeated
 from pfnviz.studies.watanabe.coherence_checks import CoherenceChecks
 
 LOSSES = ("training", "leave-one-out", "generalization", "one-step")
-CHECKS = {"order": "Spread over row orders", "martingale": "Martingale gap", "duplication": "Effect of duplicating"}
+CHECKS = {
+    "order": "Spread over row orders",
+    "martingale": "Drift (martingale gap)",
+    "duplication": "Effect of duplicating",
+}
 
 _BROKEN_LAWS = {"order": "row order matters", "martingale": "no martingale"}
 _ROUNDING = 1e-6  # a check's mean below this counts as zero

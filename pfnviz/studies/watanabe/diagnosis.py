@@ -194,7 +194,10 @@ class DiagnosisResult(StudyResult):
         uncovered = "so Watanabe's theory does not cover it"
         match trouble:
             case Trouble.NONE:
-                return "It meets the two conditions on which Watanabe's theory of learning rests."
+                return (
+                    "Watanabe's theory covers it, as its best parameters all give the same distribution, and noise "
+                    "does not swamp the differences in loss."
+                )
             case Trouble.SEVERAL_DISTRIBUTIONS:
                 return f"Its best parameters give different distributions, {uncovered}."
             case Trouble.NEAR_BEST_FIT:

@@ -8,7 +8,7 @@ from pfnviz.studies.learners.trees import Trees
 
 def test_a_tree_keeps_its_bias_while_the_ensemble_moves_to_finer_trees():
     result = pfnviz.run("trees")  # stored
-    assert result.answer.startswith("No. Even with endless data")
+    assert result.answer.startswith("These trees cannot. Even with endless data")
     tree, ensemble = (rows for _, rows in result.table.groupby("predictor", sort=False))
     study = Trees()
     trained = study.summarize(Run(study.plan(), Store.from_environment()).done)

@@ -58,8 +58,8 @@ def test_three_data_sets_that_all_cover_prove_nothing():
 @pytest.mark.parametrize(
     ("claimed", "words"),
     [
-        (0.01, "Not that of"),
-        (0.02 * 1.96 / 2.179, "You can trust"),  # Student's quantile then gives the normal interval
+        (0.01, "No, not for"),
+        (0.02 * 1.96 / 2.179, "Yes, for"),  # Student's quantile then gives the normal interval
         (0.03, "is safe but too wide"),
     ],
 )
@@ -94,8 +94,8 @@ def test_the_answer_gives_every_predictor_its_own_verdict():
     claimed = {"a": 0.005, "b": 0.03, "c": 0.005}
     done = {Cell(name, 100): {"p1": p1, "variance": np.full_like(p1, claimed[name] ** 2)} for name in claimed}
     answer = study.summarize(done | {Control(100): {"covered": np.ones(3)}}).answer
-    assert answer.startswith("Not that of “a”")
-    assert answer.endswith("miss too often for “c”, and the bars are safe but too wide for “b”.")
+    assert answer.startswith("No, not for “a”")
+    assert answer.endswith("The bars also miss too often for “c”, and the bars are safe but too wide for “b”.")
 
 
 def test_a_predictor_with_error_bars_of_its_own_is_judged_by_those():
