@@ -1,21 +1,22 @@
-"""The server and the browser that the tests of gestures share."""
+"""The server and the browser that these tests share. The server is the dashboard as users get it, from a wheel."""
 
+import os
+import subprocess
 import sys
 
 import pytest
 
-from tests.browser.harness import chromium, serving
+from tests.browser.harness import chromium, serving, warm_context
 from tests.pages.harness import ROOT
 
-# The dashboard without preparing every page, so that it is idle unless a test makes it busy.
-SERVER = """
+# Runs the program that its first argument names, such that it can reach no other host.
+SEALED = """
+import runpy, sys
 from tests.browser import sealed
 sealed.seal()
-from pfnviz import cli
-from pfnviz.ui import warm_up
-warm_up.ENTRIES = warm_up.SHORT_ROUTE = {}
-cli.main()
+runpy.run_path(sys.argv.pop(1), run_name="__main__")
 """
+LOG = "server.log"  # in the server's folder
 ADDED_HOST = "stats.example.org"  # only ever the text of a header
 # A plugin that answers only while a file exists.
 GATED = """
@@ -35,29 +36,42 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def url(folder):
+def installed(tmp_path_factory):
+    """The folder into which a wheel is installed. That wheel is built from the source distribution."""
+    built = tmp_path_factory.mktemp("built")
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", built, ROOT], check=True)
+    (wheel,) = built.glob("*.whl")
+    assert wheel.stat().st_size < 30e6
+    site = built / "site"
+    subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, wheel], check=True)
+    return site
+
+
+@pytest.fixture(scope="session")
+def url(folder, installed):
     (folder / "gated.py").write_text(GATED)
+    command = [sys.executable, "-c", SEALED, installed / "bin" / "pfnviz"]
     environment = {
-        "PYTHONPATH": str(ROOT),
+        "PYTHONPATH": os.pathsep.join([str(installed), str(ROOT)]),
         "PFNVIZ_PREDICTORS": "gated=gated:predict",
         "PFNVIZ_ALLOWED_HOSTS": ADDED_HOST,
+        "PFNVIZ_WORKERS": "2",
     }
-    with serving([sys.executable, "-c", SERVER], folder, **environment) as address:
+    with (folder / LOG).open("w") as output, serving(command, folder, output=output, **environment) as address:
         yield address
 
 
-@pytest.fixture(scope="module")  # Playwright holds this thread's event loop, which other modules need
+@pytest.fixture(scope="package")  # Playwright holds this thread's event loop, which other tests need
 def browser():
-    with chromium() as browser:
+    with chromium("--process-per-site", "--kiosk", "--disable-software-rasterizer") as browser:  # these save work
         yield browser
 
 
-@pytest.fixture(scope="module")
-def desktop(browser):
-    """A laptop with a touch screen. Its pages share a cache, so they load faster."""
-    screen = {"width": 1366, "height": 768}
+@pytest.fixture(scope="package")
+def desktop(browser, url):
+    """A laptop with a touch screen."""
     for_nginx = {"username": "visitor", "password": "secret"}
-    with browser.new_context(viewport=screen, has_touch=True, http_credentials=for_nginx) as context:
+    with warm_context(browser, url, has_touch=True, http_credentials=for_nginx) as context:
         yield context
 
 

@@ -13,6 +13,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from pfnviz.lessons.lesson import lesson_of
+
 expect.set_options(timeout=60_000)
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -88,15 +90,23 @@ def serving(command, folder, *, output=None, base_path="", **environment):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
     path = os.environ.get("PFNVIZ_TEST_BROWSER") or next(filter(None, found), None)
     if not path:
         missing("install Chromium, or set PFNVIZ_TEST_BROWSER")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic", *flags])
         yield browser
         browser.close()
+
+
+@contextmanager
+def warm_context(browser, url, **options):
+    """A context with a tab that stays open on the site. Later tabs then find its scripts compiled, and load quickly."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}, **options) as context:
+        context.new_page().goto(f"{url}/_stcore/health")
+        yield context
 
 
 def wait_for_figures(page):
@@ -125,6 +135,14 @@ def move_to(page, address):
         })""",
         address,
     )
+
+
+def follow_try(page, lesson, **parameters):
+    """Click the first link under "Try this" that has these parameters, however it is worded. Return its address."""
+    tries = lesson_of(lesson).tries
+    place = next(place for place, attempt in enumerate(tries) if parameters.items() <= attempt.parameters.items())
+    page.locator(".st-key-try-this").get_by_role("link").nth(place).click()
+    return tries[place].address(lesson)
 
 
 def settings(page):

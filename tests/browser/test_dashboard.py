@@ -1,8 +1,6 @@
-"""The dashboard as users get it: installed from a wheel, started elsewhere, and driven in Chromium."""
+"""Every page, and what a visitor does on the way from a link to a download, in Chromium."""
 
 import re
-import subprocess
-import sys
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,40 +12,21 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 
 import pfnviz
 from pfnviz.lessons import Address
-from pfnviz.lessons.tour import TOUR
+from pfnviz.lessons.tour import SUMMARY, TOUR
 from pfnviz.tables.examples import example
-from tests.browser.conftest import SERVER
-from tests.browser.harness import drag, handle, move_to, nginx, open_page, serving, wait_for_figures
+from tests.browser.conftest import LOG
+from tests.browser.harness import drag, follow_try, handle, move_to, nginx, open_page, wait_for_figures, warm_context
 from tests.engine.tasks import until
 from tests.lessons.test_every_lesson import LECTURE_LINKS
 
-ROOT = Path(__file__).parents[2]
-pytestmark = pytest.mark.xdist_group("browser")  # one wheel, one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 MARKUP = "![x](/fetched.png) <b>size</b>"
 
 
 @pytest.fixture(scope="module")
-def log(tmp_path_factory):
-    return tmp_path_factory.mktemp("installed") / "server.log"
-
-
-@pytest.fixture(scope="module")
-def url(log):
-    folder = log.parent
-    subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT], check=True)
-    (wheel,) = folder.glob("*.whl")
-    assert wheel.stat().st_size < 30e6
-    site = folder / "site"
-    subprocess.run([sys.executable, "-m", "pip", "install", "--no-deps", "--target", site, wheel], check=True)
-    command = [site / "bin" / "pfnviz"]
-    with log.open("w") as output, serving(command, folder, output=output, PYTHONPATH=str(site)) as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def laptop(browser):
-    """A screen without touch. Its pages share a cache, so they load faster."""
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+def laptop(browser, url):
+    """A screen without touch."""
+    with warm_context(browser, url) as context:
         yield context
 
 
@@ -63,18 +42,20 @@ def page(laptop, url):
 
 
 def test_every_page_opens_with_its_answer_and_a_figure_on_the_first_screen(page, url):
-    open_page(page, f"{url}/trees")  # so the server's first visit is a deep link
-    too_low = {}
-    for entry in TOUR:
-        move_to(page, f"{url}{Address(entry.address)}")
+    open_page(page, f"{url}/{TOUR[-1].address}")  # so the server's first visit is a deep link
+    faults = {}
+    for entry in reversed(TOUR):
+        if entry is not TOUR[-1]:
+            move_to(page, f"{url}{Address(entry.address)}")
         expect(page).to_have_title(f"{entry.title} · pfnviz")
         wait_for_figures(page)
-        expect(page.locator("[data-testid=stAlert], .katex-error")).to_have_count(0)
-        expect(page.locator(".st-key-answer-0")).to_be_in_viewport(ratio=1)
-        box = page.locator(".explorable-primer, .js-plotly-plot, .paintable .map").first.bounding_box()
-        if box["y"] + box["height"] > 768:
-            too_low[entry.address] = box["y"] + box["height"]
-    assert not too_low
+        complaints = page.locator("[data-testid=stAlert], .katex-error").all_inner_texts()
+        figure = page.locator(".explorable-primer, .js-plotly-plot, .paintable .map").first
+        boxes = [part.bounding_box() for part in (page.locator(".st-key-answer-0"), figure)]
+        lowest = max(box["y"] + box["height"] for box in boxes)
+        if complaints or lowest > 768:
+            faults[entry.address] = (complaints, lowest)
+    assert not faults
 
 
 def test_no_label_is_cut_off_in_the_lecture(page, url):
@@ -83,18 +64,20 @@ def test_no_label_is_cut_off_in_the_lecture(page, url):
         return own.width && (own.left < plot.left - 1 || own.right > plot.right + 1);
     }).map(label => label.textContent)"""
     page.goto(f"{url}/glossary")
-    expect(page.get_by_role("heading", name="Symbols")).to_be_visible()
+    expect(page.get_by_role("heading", name="Symbols", exact=True)).to_be_visible()
+    presented = {address.page: address for address in map(Address.parse, LECTURE_LINKS) if address.is_presented}
+    presented.pop(SUMMARY.address, None)  # it has no figure
     found = {}
-    for address in dict.fromkeys(map(Address.parse, LECTURE_LINKS)):
+    for address in presented.values():
         move_to(page, f"{url}{address}")
-        if address.is_presented and not page.locator(".curtain-lifted").count():
-            page.get_by_role("button", name="Reveal the answer").click()
+        page.locator(".explorable-curtain").get_by_text("Reveal the answer").click()
         wait_for_figures(page)
         found[str(address)] = page.evaluate(cut)
     assert not {link: labels for link, labels in found.items() if labels}
 
 
-def test_the_server_has_prepared_every_page(url, log):
+def test_the_server_has_prepared_every_page(url, folder):
+    log = folder / LOG
     until(lambda: re.search("Every page is ready|These pages failed", log.read_text()))
     assert "Every page is ready." in log.read_text()
 
@@ -112,7 +95,7 @@ def test_a_new_truth_streams_in_and_can_be_stopped(page, url):
 
 def test_a_link_sets_the_controls_and_the_exports_hold_the_result(page, url):
     page.goto(f"{url}/figure-1")
-    page.get_by_role("link", name="a fixed window").click()
+    follow_try(page, "figure-1", predictor="window(bandwidth=2)")
     expect(page.locator(".st-key-answer-0")).to_contain_text("window")
     wait_for_figures(page)
     page.locator(".js-plotly-plot").last.hover()
@@ -156,10 +139,11 @@ def test_behind_nginx_a_password_is_needed_and_then_links_uploads_and_downloads_
     with browser.new_context(http_credentials={"username": "ada", "password": "secret"}) as visitor:
         page = visitor.new_page()
         open_page(page, f"{proxied}/trees")
+        expect(page.locator(".st-key-answer-0")).to_have_css("border-left-width", "4px")  # our styles have come
         drag(page, handle(page, "Split 1"), -40)
         expect(page).to_have_url(re.compile(f"{proxied}/trees.split_at="))
-        page.get_by_role("link", name="A step").click()
-        expect(page).to_have_url(f"{proxied}/trees?truth=step%28d%3D1%29")
+        followed = follow_try(page, "trees", truth="step(d=1)")
+        expect(page).to_have_url(f"{proxied}{followed}")
         upload_and_reach_a_verdict(page, proxied, tmp_path)
         wait_for_figures(page)
         page.get_by_role("button", name="Export").first.click()
@@ -193,14 +177,6 @@ def test_a_semicolon_file_is_uploaded_and_reaches_a_verdict(page, url, tmp_path)
     expect(page.get_by_text("100 rows and 6 columns").last).to_be_visible()
     assert not [address for address in requested if "fetched" in address]
     assert page.url == f"{url}/your-table?example=own&network=knn"
-
-
-def test_a_killed_server_keeps_what_it_had_finished(laptop, tmp_path):
-    command = [sys.executable, "-c", SERVER]
-    for status in ("computed live", "stored"):
-        with serving(command, tmp_path, PYTHONPATH=str(ROOT)) as address, laptop.new_page() as page:
-            page.goto(f"{address}/windows?seed=77&datasets=10")
-            expect(page.get_by_text(status, exact=True).first).to_be_visible()
 
 
 def test_a_move_is_kept_when_a_redraw_sees_it_first(page, url):

@@ -12,17 +12,27 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from tests.browser import sealed
-from tests.browser.conftest import ADDED_HOST, SERVER
+from tests.browser.conftest import ADDED_HOST
 from tests.browser.harness import nginx, open_page, serving
 from tests.pages.harness import ROOT
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 
+# The dashboard without preparing every page, which would slow the one that is asked for.
+COLD_SERVER = """
+from tests.browser import sealed
+sealed.seal()
+from pfnviz import cli
+from pfnviz.ui import warm_up
+warm_up.ENTRIES = warm_up.SHORT_ROUTE = {}
+cli.main()
+"""
 PASSWORD = {"Authorization": "Basic dmlzaXRvcjpzZWNyZXQ="}  # visitor:secret
 HANDSHAKE = {
     "Upgrade": "websocket",
@@ -167,14 +177,24 @@ def test_a_large_upload_and_a_slow_download_use_no_temporary_file(url, front, fo
     assert ask(front, large_file, wait=0.5, **PASSWORD).body == ask(url, large_file).body
 
 
-def test_the_health_check_follows_the_base_path(tmp_path, monkeypatch):
-    def is_healthy(url):
-        check = [sys.executable, ROOT / "scripts" / "health.py", str(urlsplit(url).port)]
+def test_a_server_works_under_a_base_path_and_keeps_what_it_had_finished_when_it_is_killed(
+    page, url, folder, tmp_path, monkeypatch
+):
+    def is_healthy(address):
+        check = [sys.executable, ROOT / "scripts" / "health.py", str(urlsplit(address).port)]
         return subprocess.run(check, capture_output=True).returncode == 0
 
+    link = "windows?seed=77&datasets=10"
+    environment = {"PYTHONPATH": str(ROOT), "PFNVIZ_CACHE_DIR": str(folder / "cache"), "PFNVIZ_WORKERS": "1"}
     monkeypatch.setenv("STREAMLIT_SERVER_BASE_URL_PATH", "/lab/pfn/")
-    with serving([sys.executable, "-c", SERVER], tmp_path, base_path="/lab/pfn", PYTHONPATH=str(ROOT)) as url:
-        assert is_healthy(url)
-        assert "pfnviz_ticket" in ask(url, "_stcore/new-ticket").cookies
+    with serving([sys.executable, "-c", COLD_SERVER], tmp_path, base_path="/lab/pfn", **environment) as second:
+        assert is_healthy(second)
+        assert "pfnviz_ticket" in ask(second, "_stcore/new-ticket").cookies
         monkeypatch.delenv("STREAMLIT_SERVER_BASE_URL_PATH")
-        assert not is_healthy(url)
+        assert not is_healthy(second)
+
+        open_page(page, f"{second}/{link}")
+        expect(page.get_by_text("computed live", exact=True).first).to_be_visible()
+        expect(page.locator(".st-key-answer-0")).to_have_css("border-left-width", "4px")  # our styles have come
+    page.goto(f"{url}/{link}")  # this server has the same store
+    expect(page.get_by_text("stored", exact=True).first).to_be_visible()

@@ -24,7 +24,7 @@ from tests.browser.harness import (
     wait_for_figures,
 )
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 FIRST_PLOT = "document.querySelector('.js-plotly-plot')"
 
 

@@ -9,6 +9,8 @@ from pfnviz.cli import main
 from pfnviz.reports.exercises import homework, paper, post
 from tests.browser.harness import wait_for_figures
 
+pytestmark = pytest.mark.xdist_group("browser")  # one server
+
 # Each exercise, with a text that only the right row under "The numbers" has, and the column of its number.
 WHERE = {paper.window_by_hand: ("Window", 1), post.free_energy: ("free energy", 2)}
 

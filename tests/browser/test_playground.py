@@ -13,7 +13,7 @@ from pfnviz.truths import as_truth
 from tests.browser.board import Board
 from tests.browser.harness import PHONE, nginx
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 
 START = [(-1, -1, 0), (1, 1, 1), (-1, 1, 0)]
 SMALL = f"playground?points={encode(from_rows(START))}&query=2,-2"

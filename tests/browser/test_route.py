@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from pfnviz.lessons.curtain import guess_data
 from pfnviz.lessons.tour import PARTS
-from tests.browser.harness import expect_settings, move_to, open_page, wait_for_figures
+from tests.browser.harness import expect_settings, follow_try, move_to, open_page, wait_for_figures
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 
 # In every frame, note a result that shows while the curtain is down.
 WATCH_FOR_FLASHES = """
@@ -90,7 +90,7 @@ def test_in_a_lecture_no_result_shows_before_the_reveal_and_it_can_be_hidden_aga
     expect(answer).to_be_visible()
 
     page.get_by_text("Try this").click()
-    page.locator(".st-key-try-this").get_by_role("link", name="histogram").click()
+    follow_try(page, "posterior", prior="histogram")
     expect_settings(page, present=1, prior="histogram")
     press(page, "Reveal the answer")
     expect(page.locator(".st-key-look-for")).to_be_visible()

@@ -17,7 +17,7 @@ from tests.browser.harness import (
 )
 from tests.browser.test_playground import CLOSE, SMALL, START, assert_agrees_with_the_library
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pfnviz.lessons import labels
 from pfnviz.tables.examples import example
-from tests.browser.harness import expect_settings, move_to, open_page, settings, wait_for_figures
+from tests.browser.harness import expect_settings, follow_try, move_to, open_page, settings, wait_for_figures
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 
 
 class Line:
@@ -109,7 +109,7 @@ def test_moves_that_overtake_the_answers_all_count_and_a_link_still_overrules_th
     expect(page.get_by_role("combobox", name="Prior")).to_have_value(labels.prior("logistic"))
 
     for _ in range(2):  # the second time, the link's address is one that a late request could hold
-        page.get_by_role("link", name="only two rows").click()
+        follow_try(page, "coherence", n=2)
         expect(page.locator(".st-key-look-for")).to_be_visible()
         expect_address(page, "/coherence", n="2")
         rows.press("ArrowRight")
@@ -168,7 +168,7 @@ def test_a_late_answer_puts_no_setting_on_the_next_page_and_a_link_takes_one_ste
 def test_back_and_forward_retrace_a_try_and_an_edit_and_the_banner_follows(page, url):
     banner = page.locator(".st-key-look-for")
     open_page(page, f"{url}/posterior")
-    page.locator(".st-key-try-this").get_by_role("link", name="histogram").click()
+    follow_try(page, "posterior", prior="histogram")
     expect(banner).to_be_in_viewport()
     page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
     expect(banner).to_have_count(0)

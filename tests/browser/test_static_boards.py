@@ -40,6 +40,13 @@ def site(tmp_path_factory):
     return write_static_boards(tmp_path_factory.mktemp("boards"))
 
 
+@pytest.fixture(scope="module")
+def desktop(browser):
+    """The usual one starts a server."""
+    with browser.new_context(viewport={"width": 1366, "height": 768}, has_touch=True) as context:
+        yield context
+
+
 def computed(page, site, address, ready="!numbers.working"):
     page.goto(f"{site}/{boards.link(Address.parse(address))}")
     return page.evaluate(REPLY, ready)

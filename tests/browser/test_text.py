@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.lessons.test_text import AWKWARD
 
-pytestmark = pytest.mark.xdist_group("gestures")  # one server
+pytestmark = pytest.mark.xdist_group("browser")  # one server
 LINKS = "a[href*='a.example']"
 
 
