@@ -213,6 +213,7 @@ class RegressionResult(StudyResult):
 
     @property
     def rows(self) -> pd.DataFrame:
+        """The data set, after its edits."""
         return self.study.rows
 
     @property
