@@ -27,6 +27,7 @@ from pfnviz.networks.checkpoint import BUNDLED, shipped
 from pfnviz.networks.settings import CLIP
 from pfnviz.predictors.knn import Knn
 from pfnviz.predictors.window import Window
+from pfnviz.reports.dashboard import SERVER
 from pfnviz.reports.site import scripts
 from pfnviz.studies.fields import Choice, declarations
 from pfnviz.studies.playground.inside import EXPERIMENTS
@@ -37,7 +38,6 @@ from pfnviz.studies.playground.tasks import SHOWN_NUMBERS
 from pfnviz.truths import as_truth
 
 FILE_NAMES = ("boards.js", "boards.css", "boards-data.js")
-_SERVER = "http://127.0.0.1:8501"  # where `pfnviz serve` listens, unless it is told otherwise
 _OTHER_PAGE = {"playground": "inside", "inside": "playground"}
 _STYLES = ("board_base.css", "board.css", "inside.css", "local_page.css")
 _WINDOWS = {"window(bandwidth=0.5)": Window(0.5), "window": Window()}
@@ -76,7 +76,7 @@ def html(setup: Setup) -> str:
 <div class="st-key-board-answer"><div class="st-key-answer-0">{escape(result.answer)}</div></div>
 <div class="explorable explorable-{board.view}" style="--height: {board.height}px"></div>
 <p class="local-note">The network runs in your browser, and your points stay there. The page's link holds them, and
-<a class="on-server" href="{_SERVER}/{page}">opens on a dashboard</a> too, if you run one.</p>
+<a class="on-server" href="{SERVER}/{page}">opens on a dashboard</a> too, if you run one.</p>
 <script type="application/json">{description}</script>
 <script defer src="{data}"></script>
 <script defer src="{script}"></script>
