@@ -9,9 +9,11 @@ from pfnviz.cli import main
 from pfnviz.lessons.address import Address
 from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.page import open_page
-from pfnviz.lessons.parts import Shown, Text, walk
+from pfnviz.lessons.parts import OutcomeOf, Shown, Text, walk
+from pfnviz.lessons.reader import read
 from pfnviz.lessons.tour import ENTRIES
 from pfnviz.reports.site import contents, folder, gestures, markdown, steps
+from pfnviz.reports.site.parts import Renderer
 
 MARK = '<meta name="generator" content="pfnviz 1">'
 GESTURE = re.compile(r"\b(drag|click|(?<!CRC )press|sidebar|slider)\b", re.IGNORECASE)
@@ -41,6 +43,27 @@ def test_an_invitation_is_left_out_unless_a_later_sentence_rests_on_it():
     assert gestures.in_prose("**Try it.** Drag it. See.") == "**Try it.** Drag it (in the full dashboard). See."
     untouched = "A tilt presses them. Pressure rises.\n\n$$\nx. Y\n$$"
     assert gestures.in_prose(untouched) == untouched
+
+
+def test_the_bars_of_an_absolute_value_hug_it_and_that_of_a_condition_does_not():
+    drawn = markdown.mathml(r"\big|q(y \mid x)\big| \le |a|", on_own_line=True)
+    assert drawn.count('lspace="0" rspace="0"') == 4
+    assert "<mo>&#x02223;</mo>" in drawn
+
+
+def test_a_link_to_what_needs_the_dashboard_says_so():
+    assert gestures.in_link("Use your own table") == "Use your own table (in the full dashboard)"
+    assert gestures.in_link("Choose a harder prior") == "Choose a harder prior"
+
+
+def test_a_step_that_leaves_a_try_says_so():
+    chapter = contents.chapter("posterior")
+    attempt = lesson_of("posterior").tries[-1].address("posterior")
+    step = chapter.main.steps[0].address
+    for address, resets in {attempt: True, step: False}.items():
+        html = Renderer(read(address), chapter, chapter.seconds)([OutcomeOf(0)])
+        assert ("resets the other settings" in html) == resets
+        assert ("aria-current" in html) != resets
 
 
 def test_steps_are_values_of_the_main_control_and_include_the_one_that_the_page_opens_on():

@@ -2,8 +2,12 @@
 
 import re
 
-_INVITATION = re.compile(r"\**(?:Drag|Click|Press|Tap|Flip a row|Move the (?:query|slider))\b")  # begins a sentence
-_MENTION = re.compile(r"\b(?:press play|you (?:drag|click|press)|a click|the sidebar|under Export)\b", re.IGNORECASE)
+_INVITATION = re.compile(  # it begins a sentence
+    r"\**(?:Drag|Click|Press|Tap|Flip a row|Change the seed|Move the (?:query|slider))\b"
+)
+_MENTION = re.compile(
+    r"\b(?:press play|you (?:drag|click|press)|a click|the sidebar|under Export|your own)\b", re.IGNORECASE
+)
 _BETWEEN_SENTENCES = re.compile(r"(?:(?<=\.)|(?<=\.\*\*)) (?=\**[A-Z])")
 _WHERE = " (in the full dashboard)"
 
@@ -17,6 +21,11 @@ def in_heading(markdown: str) -> str:
 def in_prose(markdown: str) -> str:
     """An invitation at the end of a paragraph is left out, as nothing rests on it. Any other says where it holds."""
     return "\n\n".join(map(_in_paragraph, markdown.split("\n\n")))
+
+
+def in_link(label: str) -> str:
+    """A link to what only the dashboard can do says so. The page behind it shows an example."""
+    return label + _WHERE if _MENTION.search(label) else label
 
 
 def are_mentioned(markdown: str) -> bool:

@@ -14,12 +14,14 @@ _LATEX_REWRITES = (  # into forms with the same meaning, which the converter dra
     (r"\\(arg|log|exp|sin|cos)(?![a-zA-Z])", r"\\operatorname{\1}"),
     (r"\\tag(?={)", r"\\qquad\\tag"),
 )
+_BAR = re.compile(r"<mo(?=[^>]*>(?:\||&#x0007C;)</mo>)")  # of an absolute value; a browser would space it like \mid
 
 
 def mathml(latex: str, *, on_own_line: bool) -> str:
     for pattern, replacement in _LATEX_REWRITES:
         latex = re.sub(pattern, replacement, latex)
-    return convert(latex, display="block" if on_own_line else "inline")
+    converted = convert(latex, display="block" if on_own_line else "inline")
+    return _BAR.sub('<mo lspace="0" rspace="0"', converted)
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:

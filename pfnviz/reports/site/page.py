@@ -11,13 +11,13 @@ from pfnviz.lessons.address import PRESENT, ROUTE, Address
 from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.page import Page, open_page
 from pfnviz.lessons.reader import FinishedPage, read
+from pfnviz.reports.dashboard import SERVER
 from pfnviz.reports.site import contents, gestures, markdown, steps
 from pfnviz.reports.site.contents import Chapter
 from pfnviz.reports.site.parts import Renderer
 from pfnviz.studies.wording import listed
 from pfnviz.version import __version__
 
-SERVER = "http://127.0.0.1:8501"  # where `pfnviz serve` listens, unless it is told otherwise
 _TEMPLATE = Template((files(__package__) / "page.html").read_text(encoding="utf-8"))
 
 
@@ -79,6 +79,7 @@ def _additions(finished: FinishedPage) -> str:
     figures = [figure for outcome in finished.outcomes.values() for figure in outcome.figures]
     additions = {
         "your own table": lesson.takes_table,
+        "your own predictor": page.address.page == "audit",
         "free settings": True,
         "downloads": True,
         "figures that you can handle": any(each.has_handles or each.view.data["targets"] for each in figures),

@@ -43,7 +43,7 @@ class Renderer:
                 identity = f' id="{escape(anchor)}"' if anchor else ""
                 return f"<h{level}{identity}>{markdown.line(text)}</h{level}>"
             case parts.Link(to, text, backward):
-                label = f"{'←' if backward else '→'} {markdown.line(text)}"
+                label = f"{'←' if backward else '→'} {markdown.line(gestures.in_link(text))}"
                 return f'<p class="link"><a href="{self._link(to)}">{label}</a></p>'
             case parts.Code(text):
                 return f"<pre><code>{escape(text)}</code></pre>"
@@ -103,14 +103,21 @@ class Renderer:
         return f'<p class="caption">{markdown.line(control.label)}: {escape(steps.value_in_words(control))}</p>'
 
     def _stepper(self, stepper: Stepper, anchor: str = "") -> str:
-        """With an `anchor`, the other page opens at the same control."""
+        """With an `anchor`, the other page opens at the same control.
+
+        Every step starts from what the page opens on. So one that is taken from a Try says that it leaves the Try.
+        """
+        here = self.finished.page.address
+        name = markdown.line(stepper.label)
+        if all(step.address != here for step in stepper.steps):
+            name += " (resets the other settings)"
         links = []
         for label, address in stepper.steps:
-            mark = ' aria-current="page"' if address == self.finished.page.address else ""
+            mark = ' aria-current="page"' if address == here else ""
             target = self._link(address) + (f"#{anchor}" if anchor else "")
             links.append(f'<a href="{target}"{mark}>{escape(label)}</a>')
         identity = f' id="{escape(anchor)}"' if anchor else ""
-        return f'<p class="stepper"{identity}><span>{markdown.line(stepper.label)}</span> {" ".join(links)}</p>'
+        return f'<p class="stepper"{identity}><span>{name}</span> {" ".join(links)}</p>'
 
     def _link(self, address: Address) -> str:
         return escape(contents.link(address, self.exported))
