@@ -27,8 +27,9 @@ def _exercises(arguments: argparse.Namespace) -> None:
     from pfnviz.reports.exercises.homework import KEY, Homework
 
     homework = Homework(**given(arguments, "students", "seed", "address"))
-    folder.check(arguments.folder)  # before the slow part
+    sheets = homework.sheets()
+    folder.check(sheets, arguments.folder)  # before the slow part
     with progress_bar("sheets") as report:
-        files = homework.files(report)
-    folder.write(files, arguments.folder)
+        key = homework.key(report)
+    folder.write(sheets, key, arguments.folder)
     say(f"Wrote a sheet for each student into {arguments.folder}. The answers are in {KEY}, so keep that to yourself.")

@@ -11,8 +11,9 @@ import pytest
 
 from pfnviz.cli import main
 from pfnviz.engine.seeds import stream
+from pfnviz.lessons.address import Address
 from pfnviz.lessons.reader import read
-from pfnviz.reports.exercises import homework, paper, post
+from pfnviz.reports.exercises import folder, homework, paper, post
 from pfnviz.reports.exercises.homework import EXERCISES, Homework
 
 NUMBER = r"[−-]?\d+(?:\.\d+)?"
@@ -100,8 +101,8 @@ def quick(monkeypatch):
     monkeypatch.setattr(homework, "EXERCISES", (paper.window_by_hand, paper.mean_prediction))
 
 
-def texts_in(folder):
-    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+def texts_in(place):
+    return {path.name: path.read_text(encoding="utf-8") for path in place.iterdir()}
 
 
 def test_more_students_change_no_earlier_sheet_and_no_sheet_holds_its_answers(quick, tmp_path):
@@ -135,6 +136,30 @@ def test_sheets_that_were_handed_out_and_an_annotated_key_are_never_changed(quic
     assert main(command) == 2
     assert capsys.readouterr().err.count("would change it") == 2
     assert texts_in(place) == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--students 2 --seed 2", "would change it"),
+        ("--students 2 --address https://lab.example", "would change it"),
+        ("--students 1", "holds a larger class, up to student-002.html"),
+    ],
+)
+def test_another_class_in_the_same_folder_is_refused_before_the_work(options, message, tmp_path, capsys, monkeypatch):
+    folder.write(Homework(students=2).sheets(), "a key", tmp_path)
+    monkeypatch.setattr(homework, "read", lambda _: pytest.fail("It was computed."))
+    assert main(["exercises", str(tmp_path), *options.split()]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_link_that_is_typed_from_paper_is_the_link():
+    (sheet,) = Homework(students=1).sheets().values()
+    links = re.findall(r'<a href="([^"]+)">([^<]+)</a>', sheet)
+    assert len(links) == len(EXERCISES)
+    for link, written in links:
+        assert Address.parse(unescape(written)) == Address.parse(unescape(link))
+        assert not re.search(r"[\s+%]", written)
 
 
 @pytest.mark.parametrize(

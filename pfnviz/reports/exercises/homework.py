@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError, whole_number
 from pfnviz.lessons.reader import read
+from pfnviz.reports.dashboard import SERVER
 from pfnviz.reports.exercises import paper, post, sheet
 from pfnviz.reports.exercises.exercise import Exercise, Question
-from pfnviz.reports.site.page import SERVER
 
 EXERCISES: tuple[Exercise, ...] = (  # a function's name seeds its numbers, so a new exercise changes no other
     paper.window_by_hand,
@@ -57,20 +57,27 @@ class Homework:
         """Students are numbered from 1."""
         return [exercise(stream(self.seed, "homework", student, exercise.__name__)) for exercise in EXERCISES]
 
-    def files(self, report: Callable[[float], None] = lambda _: None) -> dict[str, str]:
-        """Return the text of each sheet and of the key, by the file's name, and `report` the finished share."""
-        server = self.address.rstrip("/")
-        files = {}
-        key = io.StringIO()
-        writer = csv.writer(key, lineterminator="\n")
+    def sheets(self) -> dict[str, str]:
+        """Return the text of each sheet, by its file's name. This is quick, as it runs no study."""
+        return {
+            f"student-{student:03}.html": sheet.to_html(student, self.questions(student), self._server)
+            for student in range(1, self.students + 1)
+        }
+
+    def key(self, report: Callable[[float], None] = lambda _: None) -> str:
+        """Run the study behind every link, `report` the finished share, and return the key as CSV."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
         writer.writerow(_COLUMNS)
         for student in range(1, self.students + 1):
-            questions = self.questions(student)
-            files[f"student-{student:03}.html"] = sheet.to_html(student, questions, server)
-            for number, question in enumerate(questions, start=1):
-                writer.writerows((student, *row) for row in _key_rows(number, question, server))
+            for number, question in enumerate(self.questions(student), start=1):
+                writer.writerows((student, *row) for row in _key_rows(number, question, self._server))
             report(student / self.students)
-        return files | {KEY: key.getvalue()}
+        return text.getvalue()
+
+    @property
+    def _server(self) -> str:
+        return self.address.rstrip("/")
 
 
 def _key_rows(number: int, question: Question, server: str) -> Iterator[tuple[str, str, str, str]]:

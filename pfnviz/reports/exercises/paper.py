@@ -60,7 +60,7 @@ def posterior_distance(random: np.random.Generator) -> Question:
 def mean_prediction(random: np.random.Generator) -> Question:
     radius = pick(random, (0.4, 0.5, 0.6, 0.7))
     x1 = pick(random, (-1.25, -1.15, -0.45, -0.35, 0.35, 0.45, 1.15, 1.25))  # near a peak or a trough of the truth
-    settings = {"truth": "sine(d=1, frequency=4)", "sizes": (32, 128, 512), "x1": x1, "seed": new_seed(random)}
+    settings = {"truth": "sine(d=1,frequency=4)", "sizes": (32, 128, 512), "x1": x1, "seed": new_seed(random)}
     return Question(
         title="Bias and variance",
         text=f"A window of radius {radius} predicts at x = {_written(x1)}, which is near a peak or a trough of a wave. "
@@ -120,8 +120,8 @@ def shrinking_radius(random: np.random.Generator) -> Question:
     return Question(
         title="Locality",
         text=f"The labels near the query x = {_written(x1)} are kept, within a distance that shrinks as the data grow, "
-        f"and all others are redrawn. With 1,000 rows, by how much does that move a window of the fixed radius "
-        f"{radius}, on average?",
+        f"and all others are redrawn. With 1,000 rows, by how much does that move the prediction of a window "
+        f"of the fixed radius {radius}, on average?",
         address=Address.of("locality", predictors=f"window(bandwidth={radius})", **settings),
         answer=lambda result: cell(result.table, "value", n=1000),
         decimals=2,

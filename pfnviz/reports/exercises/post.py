@@ -22,8 +22,8 @@ def generalization_loss(random: np.random.Generator) -> Question:
     return Question(
         title="A Beta posterior",
         text=f"{coin.description} Find the posterior, and the probability m that it gives to a 1 on the next toss. "
-        f"The true probability of a 1 is p = {coin.family.p}. What is the generalization loss, "
-        "G = −p ln m − (1 − p) ln(1 − m)?",
+        f"The true probability of a 1 is p = {coin.family.p}. What is the generalization loss G?"
+        "\n\nG = −p ln m − (1 − p) ln(1 − m)",
         address=coin.address,
         answer=lambda result: cell(result.table, "value", quantity="G"),
         decimals=3,
@@ -49,7 +49,7 @@ def waic(random: np.random.Generator) -> Question:
     return Question(
         title="WAIC",
         text=f"A normal mean is learned from {n} rows. Read the training loss T and the functional variance V. What "
-        "is WAIC, W = T + V / n? Compare it with the leave-one-out loss.",
+        "is WAIC, W = T + V / n?",
         address=Address.of("observables", family="normal_mean", n=n, seed=new_seed(random), datasets=_FEW_DATASETS),
         answer=lambda result: cell(result.table, "value", quantity="W"),
         decimals=3,
