@@ -7,7 +7,7 @@ import pytest
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.studies import STUDIES
-from pfnviz.studies.wording import CANNOT_TELL
+from pfnviz.studies.training.training import AllSnapshots
 
 NUMBER = re.compile(r"(?<![\w=])(?<!class )\d[\d,]*(?:\.\d+)?")  # "class 1" is a name
 SECTION = re.compile(r"(?:Theorem|Lemma|Remark|[Ss]ection) \w+\.?\d*")
@@ -25,8 +25,9 @@ def test_a_shipped_answer_is_short_and_its_table_is_small(name):
     assert 1 <= len(result.numbers) <= 40
 
 
-def test_before_its_first_step_training_cannot_tell():
+def test_before_its_first_step_a_network_is_far_from_bayes():
     study = STUDIES.load("training")()
     done = Run(study.plan(), Store.from_environment()).done
-    first_snapshot = {label: {key: values[:1] for key, values in arrays.items()} for label, arrays in done.items()}
-    assert study.summarize(first_snapshot).answer.startswith(CANNOT_TELL)
+    first_snapshot = {key: values[:1] for key, values in done[AllSnapshots()].items()}
+    result = study.summarize(done | {AllSnapshots(): first_snapshot})
+    assert result.answer.startswith("Not yet: after 0 steps, this network is far from Bayes")
