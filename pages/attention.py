@@ -22,7 +22,7 @@ from pfnviz.studies.learners.attention import AttentionWeights
 from pfnviz.studies.learners.deep_attention import DeepAttention, DeepAttentionResult
 
 DEEP_NETWORKS = {"pfn": "The network", "sharpened_pfn": "The sharpened network", "tabpfn": "TabPFN v2, plain mode"}
-DEEP_TRUTHS = {"same": "As in the sidebar", "paper": "The paper's sine with 5 features, at the origin"}
+DEEP_TRUTHS = {"same": "As in the figures above", "paper": "The paper's sine with 5 features, at the origin"}
 DEEP_PARAMETERS = ("deep", "deep_truth", "radius", "layer")
 
 
@@ -91,7 +91,7 @@ LESSON = Lesson(
         "Attention is a weighted average of the rows, and each *head* computes its own weights. Each panel is one head "
         "of a network with a single layer of attention.",
         "The first figure shows the weight that the head gives to each row, where 1 stands for an equal share. A head "
-        "that looked at the neighbours would have a peak at the query, and the peak would narrow when you press play.",
+        "that looked at the neighbours would have a peak at the query, and the peak would narrow as n grows.",
         "The second figure shows where the rows lie, in grey, and where they lie once the head has weighted them. "
         "That weighting is a tilt. With two features, a dot's area shows its weight, and the contours are at a tenth, "
         "a half and nine tenths of each density's peak.",

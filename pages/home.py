@@ -36,7 +36,7 @@ def thesis(result: BiasVarianceResult) -> str:
 
 def start_and_figure(result: BiasVarianceResult, _: Values) -> Content:
     start = Link(on_route(next(iter(SHORT_ROUTE))), "**Start the short route**")
-    what = f"{len(SHORT_ROUTE)} pages of live experiments, in about twenty minutes. One course in statistics is enough."
+    what = f"{len(SHORT_ROUTE)} pages of experiments, in about twenty minutes. One course in statistics is enough."
     heading = (
         "**The two parts of the network's error,** as its table grows; "
         f"{result.study.datasets} simulated data sets, with 95% bands"

@@ -75,7 +75,7 @@ LESSON = Lesson(
         "has eight of them, with two heads in each.",
     ),
     closing=(
-        Link(Address("attention"), "Handle the paper's one layer of attention"),
+        Link(Address("attention"), "See the paper's one layer of attention"),
         note(
             "Method",
             "The network first standardizes each feature by its mean and standard deviation over the rows. The picture "

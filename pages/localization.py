@@ -119,7 +119,7 @@ LESSON = Lesson(
         ),
         Try(
             "Open the example with two features",
-            "Drag the query. The ball and the band follow it, and the band stays parallel to the waves.",
+            "The band runs parallel to the waves, while the ball cuts across them. Drag the query to see both follow.",
             truth=TRUTHS.spec(EXAMPLE.truth),
             n=EXAMPLE.n,
         ),

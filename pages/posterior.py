@@ -74,7 +74,7 @@ LESSON = Lesson(
         Try("Take all the rows away", "The thin lines are now draws from the prior, and their average is flat.", n=0),
         Try(
             "Use a histogram as the prior",
-            "Flip a row. The prediction moves in that row's cell, and nowhere else.",
+            "The prediction is flat within each cell, and rests on that cell's rows alone. Click a row to see that.",
             prior="histogram",
         ),
         Try(

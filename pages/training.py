@@ -18,7 +18,7 @@ def training(form: Form) -> LiveTraining:
 
 
 LESSON = Lesson(
-    question="Can you watch a network become Bayesian?",
+    question="Can training alone make a network Bayesian?",
     study=training,
     main_controls=("again", "prior", "width", "layers", "max_size"),
     figures=(

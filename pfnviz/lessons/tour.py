@@ -85,7 +85,7 @@ _BAYES = (
 _TRAINING = (
     Entry(
         "training",
-        "Train one live",
+        "Training a network",
         "2.3",
         "The Bayesian prediction is good, but is usually too hard to compute. A network might learn it from examples.",
     ),

@@ -8,6 +8,7 @@ from pfnviz.lessons.address import Address, Changes, as_text, to_number
 from pfnviz.lessons.boards import choices
 from pfnviz.lessons.controls import Change, TextBox
 from pfnviz.lessons.form import LARGEST_SEED, Form, Values, whole
+from pfnviz.lessons.pickers.truths import refuse_noise
 from pfnviz.specs import split
 from pfnviz.studies.playground import inside, on_board
 from pfnviz.studies.playground.inside import Inside
@@ -108,6 +109,7 @@ def _parse_points(text: str) -> str:
 
 def parse_truth(spec: str) -> str:
     truth = TRUTHS.build(spec, trusted=False)
+    refuse_noise(truth.noise)
     if truth.d != 2:
         raise InputError(f"This page takes a truth with d = 2, not {truth.d}.")
     return TRUTHS.spec(truth)
