@@ -22,6 +22,7 @@ class _Tab:
     address: Address
     messages: list[Text] = field(default_factory=list)  # on the last edit
     stays: bool = False  # the next run of the whole page comes from the page itself
+    is_run_asked_for: bool = False  # the browser has itself asked for that run
     is_untouched: bool = True  # the reader has done nothing since a link, Back or Forward
 
 
@@ -50,6 +51,7 @@ def begin_run(page: str) -> bool:
         if in_browser != tab.address and not tab.is_untouched:
             st.query_params.from_dict(tab.address.parameters)
         tab.stays = False
+        tab.is_run_asked_for = False
         return False
     if _KEY in st.session_state and not is_at(page) and not _tab().is_untouched:
         # The last edit's address may reach the browser only after the link was followed, and would then stay there.
@@ -62,9 +64,19 @@ def begin_run(page: str) -> bool:
 
 
 def stay() -> None:
-    """Note that the coming run is the reader's doing, on this page. Every widget outside a fragment must call this."""
+    """Note that the coming run is the reader's doing, on this page. Every widget that runs the page calls this."""
     _tab().stays = True
     _tab().is_untouched = False
+
+
+def await_run() -> None:
+    """Do as `stay` does, for a widget outside every fragment. The browser asks for the whole page's run itself.
+
+    A fragment's timer may bring the widget's value just before that request. If the fragment ran the page, the request
+    would then seem to change nothing, as a link does, and its old address would undo the edit.
+    """
+    stay()
+    _tab().is_run_asked_for = True
 
 
 def rerun() -> None:
@@ -75,7 +87,7 @@ def rerun() -> None:
 
 def rerun_if_edited() -> None:
     """Begin a fragment with this, so that an edit within it reaches the whole page."""
-    if _tab().stays:
+    if _tab().stays and not _tab().is_run_asked_for:
         st.rerun()
 
 

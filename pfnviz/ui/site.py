@@ -65,7 +65,7 @@ def _show_page(address: Address) -> None:
 
     renderer.show(page.parts, show_other)
     with st.sidebar if has_sidebar else st.container():
-        widgets.show(page.presentation_switch)
+        widgets.show(page.presentation_switch, is_outside_fragments=True)
 
 
 def _show_controls(page: Page) -> bool:
@@ -73,13 +73,13 @@ def _show_controls(page: Page) -> bool:
     if page.main_controls:
         with st.sidebar.container(key="main-controls"):
             for control in page.main_controls:
-                widgets.show(control)
+                widgets.show(control, is_outside_fragments=True)
     if page.more_controls:
-        fold = st.sidebar.expander("More settings", key="more-settings", on_change=session.stay)
+        fold = st.sidebar.expander("More settings", key="more-settings", on_change=session.await_run)
         if fold.open:
             with fold:
                 for control in page.more_controls:
-                    widgets.show(control)
+                    widgets.show(control, is_outside_fragments=True)
     return bool(page.main_controls or page.more_controls)
 
 
@@ -96,7 +96,7 @@ def _show_experiment(page: Page, number: int) -> None:
 
 
 def _show_numbers() -> None:
-    fold = st.expander("The numbers", key="numbers", on_change=session.stay)
+    fold = st.expander("The numbers", key="numbers", on_change=session.await_run)
     if fold.open:
         for table in visitor.current().numbers.values():
             fold.markdown(table or "The table follows when the run has finished.")

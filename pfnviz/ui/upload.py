@@ -110,7 +110,7 @@ def _show_uploader(own: _OwnTable) -> None:
 
 
 def _hear_uploader() -> None:
-    session.stay()
+    session.await_run()
     if st.session_state[_UPLOADER] is None:
         _forget()
 
@@ -149,7 +149,7 @@ def _settings(file: UploadedFile) -> dict[str, Any] | None:
 
 def _lasting(key: str) -> dict[str, Any]:
     """Return the options of a widget that keeps its value while the reader is on other pages."""
-    return {"key": key, "persist_state": "session", "on_change": session.stay}
+    return {"key": key, "persist_state": "session", "on_change": session.await_run}
 
 
 def _build(make: Callable[..., Study], **settings: Any) -> Study:

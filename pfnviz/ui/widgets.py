@@ -41,7 +41,7 @@ def _widgets() -> _Widgets:
     return st.session_state.setdefault(_KEY, _Widgets({}))
 
 
-def show(control: Control) -> None:
+def show(control: Control, *, is_outside_fragments: bool = False) -> None:
     if isinstance(control, controls.Button):
         kind: Any = "primary" if control.is_primary else "secondary"
         st.button(control.label, control.name, help=control.help, type=kind, on_click=_enter, args=(control, None))
@@ -54,7 +54,12 @@ def show(control: Control) -> None:
         widgets.made += 1
         key = f"{control.name}#{widgets.made}"
     widgets.by_name[control.name] = _Widget(control, key, control.value)
-    _draw(control, key=key, help=control.help, on_change=take_moves)
+    _draw(control, key=key, help=control.help, on_change=_hear_from_outside if is_outside_fragments else take_moves)
+
+
+def _hear_from_outside() -> None:
+    take_moves()
+    session.await_run()
 
 
 def _draw(control: Control, **usual: Any) -> None:

@@ -2,11 +2,12 @@
 
 import gc
 import weakref
+from unittest.mock import Mock
 
 from pfnviz.engine.run import Run
 from pfnviz.lessons import Address
 from pfnviz.predictors import plugins
-from pfnviz.ui import site, summaries
+from pfnviz.ui import session, site, summaries
 from tests.pages.harness import complaints, go, settle, stop_jobs, visit, widget
 
 CALLS = []
@@ -100,6 +101,22 @@ def test_two_moves_in_one_request_both_count(no_work):
     widget(app, "truth").select("rings")
     widget(app, "truth/d").set_value(2).run()
     assert settings(app) == {"truth": "rings(d=2)"}
+
+
+def test_an_edit_that_a_fragment_hears_first_outlasts_the_browsers_own_request(monkeypatch):
+    streamlit = Mock(session_state={}, **{"query_params.to_dict.return_value": {}})  # the browser is behind throughout
+    monkeypatch.setattr(session, "st", streamlit)
+    streamlit.rerun.side_effect = lambda: session.begin_run("trees")
+    session.begin_run("trees")
+    session.change({"seed": 5})
+    session.await_run()
+    session.rerun_if_edited()
+    assert not session.begin_run("trees")
+    assert session.address().parameters == {"seed": "5"}
+
+    session.change({"seed": 6})  # by a gesture, for which the browser asks only for the fragment
+    session.rerun_if_edited()
+    assert streamlit.rerun.call_count == 1
 
 
 def test_a_control_that_mounts_late_still_shows_the_links_value(no_work):
