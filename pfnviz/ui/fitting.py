@@ -41,12 +41,26 @@ class Cost(NamedTuple):
 def to_first_limit(
     study: Study, free: Collection[str], limits: Sequence[Cost], speeds: dict[TabPfn, Speed]
 ) -> Changes | None:
-    """The smaller settings for the first of the `limits` that can be met, at the server's measured `speeds`."""
+    """The smaller settings for the first of the `limits` that can be met, at the server's measured `speeds`.
+
+    Data sets that are stored, as by `pfnviz precompute`, are not given up for a study that is smaller in other ways.
+    """
     MEASURED_SPEEDS.update(speeds)
-    for limit in limits:
-        if changes := smaller_settings(study, free, limit):
-            return changes
-    return None
+    changes = next(filter(None, (smaller_settings(study, free, limit) for limit in limits)), None)
+    stored = _stored_datasets(study) if "datasets" in free else 0
+    builds_on_stored = changes is not None and set(changes) == {"datasets"} and changes["datasets"] >= stored
+    return {"datasets": stored} if stored and not builds_on_stored else changes
+
+
+def _stored_datasets(study: Study) -> int:
+    """The number of data sets with which the study needs no work at all, or 0 if there is no such number."""
+    stored = min(stored_counts(study.plan(), Store.from_environment()).values())
+    if not MIN_DATASETS <= stored < getattr(study, "datasets", 0):
+        return 0
+    try:
+        return stored if _cost(study.with_settings(datasets=stored)).whole == 0 else 0
+    except InputError:  # the study has a higher floor
+        return 0
 
 
 def smaller_settings(study: Study, free: Collection[str], limit: Cost) -> Changes | None:
