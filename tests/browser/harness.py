@@ -1,6 +1,7 @@
 """A real server on loopback, and real Chromium."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -153,10 +154,25 @@ def settings(page):
 def expect_settings(page, **expected):
     """Wait until the address has these parameters and no others."""
     texts = {name: str(value) for name, value in expected.items()}
+    _wait_for_settings(page, lambda found: found == texts, texts)
+
+
+def expect_added_rows(page, rows):
+    """Wait until the address has these added rows (x, y), and return its text for them. A click is exact to a pixel."""
+
+    def has_them(found):
+        numbers = [float(number) for number in re.findall(r"[^,:]+", found.get("add", ""))]
+        return numbers == pytest.approx([number for row in rows for number in row], abs=0.021)
+
+    _wait_for_settings(page, has_them, rows)
+    return settings(page)["add"]
+
+
+def _wait_for_settings(page, are_right, wanted):
     deadline = time.monotonic() + 60
-    while settings(page) != texts and time.monotonic() < deadline:
+    while not are_right(found := settings(page)):
+        assert time.monotonic() < deadline, f"The address has {found}, and not {wanted}."
         page.wait_for_timeout(20)
-    assert settings(page) == texts
 
 
 def place_of(page, x, y):

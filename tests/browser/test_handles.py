@@ -14,6 +14,7 @@ from tests.browser.harness import (
     centre_of,
     drag,
     drag_by_touch,
+    expect_added_rows,
     expect_settings,
     handle,
     move_to,
@@ -83,20 +84,21 @@ def test_rows_are_added_dragged_removed_and_brought_back(page, url):
     start = {"n": 0, "prior": "histogram"}
     for x in (0.5, -2):
         page.mouse.click(*place_of(page, x, 1.08))  # the second comes before the first is answered
-    expect_settings(page, **start, add="0.5:1,-2:1")
+    expect_added_rows(page, [(0.5, 1), (-2, 1)])
     drag(page, handle(page, "Row -2, y = 1"), pixels_per_unit(page))
-    expect_settings(page, **start, add="0.5:1,-1:1")
+    added = expect_added_rows(page, [(0.5, 1), (-1, 1)])
+    expect_settings(page, **start, add=added)
     page.keyboard.press("Delete")
-    expect_settings(page, **start, add="0.5:1,-1:1", remove=-2)
+    expect_settings(page, **start, add=added, remove=-2)
     page.mouse.click(*centre_of(handle(page, "Row -2, removed")))
-    expect_settings(page, **start, add="0.5:1,-1:1")
+    expect_settings(page, **start, add=added)
     page.keyboard.press("Enter")
-    expect_settings(page, **start, add="0.5:1,-1:1", flip=-2)
+    expect_settings(page, **start, add=added, flip=-2)
 
     page.get_by_role("button", name="Undo all edits").click()
     expect_settings(page, **start)
     page.go_back()
-    expect_settings(page, **start, add="0.5:1,-1:1", flip=-2)
+    expect_settings(page, **start, add=added, flip=-2)
     expect(handle(page, "Row -2, y = 0")).to_be_visible()
 
 

@@ -8,6 +8,7 @@ from tests.browser.board import Board
 from tests.browser.harness import (
     drag,
     drag_by_touch,
+    expect_added_rows,
     expect_settings,
     handle,
     nginx,
@@ -66,4 +67,5 @@ def test_no_gesture_is_lost_though_none_waits_for_the_last_ones_answer(page, ser
     page.mouse.click(*place_of(page, 2, 1.08))
     drag(page, handle(page, "Row -1, y = 1"), -unit)
     drag_by_touch(page, handle(page, "Row -2, y = 0"), unit)
-    expect_settings(page, n=0, prior="histogram", add="-1:1,2:0,-2:0,2:1")
+    added = expect_added_rows(page, [(-1, 1), (2, 0), (-2, 0), (2, 1)])
+    expect_settings(page, n=0, prior="histogram", add=added)
