@@ -3,18 +3,16 @@
 f(scores [B, heads, t, n], rows [B, t, d], context [B, n, d]) -> the scores that go into the softmax
 """
 
-import inspect
 from collections.abc import Callable
 from functools import partial
-from numbers import Real
 
 import torch
 from torch import Tensor, nn
 
-from pfnviz.engine.keys import key, outline
+from pfnviz.engine.keys import key
 from pfnviz.engine.seeds import stream
 from pfnviz.errors import InputError
-from pfnviz.networks import own_module, trials
+from pfnviz.networks import outlines, own_module, trials
 from pfnviz.networks.settings import Architecture
 
 Scores = Callable[[Tensor, Tensor, Tensor], Tensor]
@@ -94,24 +92,8 @@ def trial_weights(function: Scores, architecture: Architecture) -> Tensor:
 
 
 def digest(function: Scores, architecture: Architecture) -> str | None:
-    """A hash of the function's code, of the numbers and texts that it names, and of what it does in the trial."""
-    return key([_outline(function), (trial_weights(function, architecture) * 1e4).round().long().numpy()])
-
-
-def _outline(function: object) -> list[object]:
-    if isinstance(function, partial):
-        return [_outline(function.func), _plain([*function.args, *function.keywords.values()])]
-    if isinstance(function, nn.Module):  # its weights and settings are part of the network's
-        return _outline(type(function).forward)
-    if not inspect.isfunction(function):
-        return [type(function).__qualname__, _plain(list(getattr(function, "__dict__", {}).values()))]
-    named = inspect.getclosurevars(function)
-    defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
-    return [outline(function), _plain([*named.nonlocals.values(), *named.globals.values(), *defaults])]
-
-
-def _plain(values: list[object]) -> list[str]:
-    return sorted(repr(value) for value in values if isinstance(value, Real | str))
+    """A hash of the function's code, of all that it reads, and of what it does in the trial."""
+    return key([outlines.outline(function), (trial_weights(function, architecture) * 1e4).round().long().numpy()])
 
 
 def _for_trials(function: Scores) -> Scores:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from pfnviz.engine.keys import key
 from pfnviz.engine.seeds import child_seed
 from pfnviz.errors import InputError
-from pfnviz.networks import contract, own_module, trials
+from pfnviz.networks import alterable, contract, outlines, own_module, trials
 from pfnviz.networks.settings import RealArchitecture
 from pfnviz.networks.trials import Trial
 from pfnviz.pretraining import memory
@@ -34,7 +34,7 @@ class ModuleTraining(Training):
 
     def __init__(self, recipe: Recipe, prior: Prior, module: nn.Module, device: str = "cpu") -> None:
         self._module = own_module.as_module(module)
-        self._structure = own_module.structure(self._module)  # now, as a pass may leave numbers on the module
+        self._structure = _structure(self._module)  # now, as a pass may leave numbers on the module
         self._trial_shape = (min(trials.ROWS, recipe.max_size), recipe.architecture.features)
         contract.check(self._module, [self._trial_shape], is_real=prior.noise is not None)
         super().__init__(recipe, prior, device)
@@ -98,7 +98,7 @@ class ModuleTraining(Training):
 
     def _marks(self, state: State) -> dict[str, Any]:
         """A pass may change the module's numbers, so both a new module and this very one must be known again."""
-        structures = [self._structure, own_module.structure(self._module)]  # as the run began, and as it is now
+        structures = [self._structure, _structure(self._module)]  # as the run began, and as it is now
         behaviour = {"structures": structures, "answers": self._answers(state)}
         return super()._marks(state) | {"own": self._own_parts(state), "behaviour": behaviour}
 
@@ -144,3 +144,10 @@ class ModuleTraining(Training):
 
     def write_checkpoint(self, path: Path, workers: int) -> None:
         own_module.save(path, self._module, self.record(workers))
+
+
+def _structure(module: nn.Module) -> str | None:
+    """That of the module, with any plain function of the scores, whose changes need not show in a small trial."""
+    functions = [scores for scores, _ in alterable.altered_parts(module) if not isinstance(scores, nn.Module)]
+    layers = own_module.structure(module)
+    return key([layers, outlines.outline(functions)]) if functions else layers

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ import pfnviz
 from pfnviz.engine.keys import key
 from pfnviz.networks import alterable
 from pfnviz.networks.alterable import Transformer
+from pfnviz.networks.scores import digest
+from pfnviz.networks.settings import Architecture
 from pfnviz.predictors.pfn import Pfn
 from pfnviz.pretraining import loop
 from tests.predictors.examples import CONTEXT, POINTS
@@ -89,6 +92,21 @@ def test_an_interrupted_run_resumes_with_the_same_function_only(tmp_path, monkey
     torch.testing.assert_close(resumed, train(penalty, None).network.state_dict(), rtol=0, atol=0)
 
 
+def test_a_function_that_differs_only_on_larger_data_sets_does_not_resume(tmp_path, monkeypatch):
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    def train(first, **options):
+        module = Transformer(**SHAPE, scores=partial(steps, first=first))
+        return loop.pretrain(TINY, tmp_path / "a", workers=1, module=module, **options)
+
+    monkeypatch.setattr(loop, "_SAVE_EVERY", 3)
+    with pytest.raises(KeyboardInterrupt):
+        train(2, report=interrupt)
+    with pytest.raises(pfnviz.InputError, match="another prior or network"):
+        train(3)
+
+
 def test_loaded_weights_are_not_drawn_again():
     module = Transformer(**SHAPE)
     module.head.bias.data += 1
@@ -126,6 +144,51 @@ def test_the_function_enters_the_key():
     keys = [key_of(f) for f in [*functions, from_a_dict({"strength": 1}), from_a_dict({"strength": 1.1})]]
     assert len(set(keys)) == len(keys)
     assert key_of(beyond(5000)) == keys[3]
+
+
+def steps(scores, rows, context, first=1, second=1):
+    n = context.shape[1]
+    return scores * (second if n > 2000 else first if n > 1000 else 1)
+
+
+class Beyond(nn.Module):
+    def __init__(self, sizes):
+        super().__init__()
+        self.sizes = sizes
+
+    def forward(self, scores, rows, context):
+        return 2 * scores if context.shape[1] > self.sizes[0] else scores
+
+
+def with_variables(first, second):
+    return lambda *arguments: steps(*arguments, first, second)
+
+
+def with_factor(factor):
+    return lambda scores, rows, context: scores * factor(context.shape[1])
+
+
+def with_limit(settings, read):
+    return lambda scores, rows, context: 2 * scores if context.shape[1] > read(settings) else scores
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: with_variables(*([2, 3] if n == 500 else [3, 2])),
+        lambda n: partial(steps, **{"first" if n == 500 else "second": 2}),
+        lambda n: with_factor(lambda rows: 1 + (rows > n)),
+        lambda n: with_limit({"n": n}, lambda settings: settings["n"]),
+        lambda n: with_limit(SimpleNamespace(n=n), lambda settings: settings.n),
+        lambda n: with_limit(type("Settings", (), {"n": n}), lambda settings: settings.n),
+        lambda n: with_limit(torch.tensor(n), int),
+        lambda n: Beyond([n]),
+    ],
+)
+def test_functions_that_differ_only_beyond_the_trial_have_other_digests(make):
+    architecture = Architecture(**SHAPE)
+    first, again, other = (digest(make(n), architecture) for n in (500, 500, 900))
+    assert first == again != other
 
 
 def test_a_variable_that_changes_later_is_noticed():
