@@ -158,5 +158,5 @@ def _weight(members: list[Member], n: int) -> float:
     On a small table, a member reads only half of the rows that the plain answer reads, and has few to learn from. So
     the weight rises with n, and with what the corrections gain.
     """
-    gain = np.mean([sum(each.gain for each in member.regressions) for member in members])
+    gain = float(np.mean([sum(each.gain for each in member.regressions) for member in members]))
     return float(min(1, (n / PLAIN_ROWS) ** 2 + max(0, gain) / _CONVINCING_GAIN))

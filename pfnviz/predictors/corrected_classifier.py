@@ -7,9 +7,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError
-from pfnviz.predictors import as_predictor
-from pfnviz.predictors.corrected import CONTEXT_ROWS, Corrected
-from pfnviz.predictors.estimators import PFNClassifier, _InContextClassifier
+from pfnviz.predictors.corrected import PLAIN_ROWS, Corrected
+from pfnviz.predictors.estimators import _InContextClassifier, base_of
 from pfnviz.predictors.keeping import Allowance, Kept
 
 
@@ -32,8 +31,7 @@ class CorrectedClassifier(_InContextClassifier):
         self.estimator = estimator
 
     def _on_encoded(self) -> Corrected:
-        estimator = PFNClassifier() if self.estimator is None else self.estimator
-        return Corrected(as_predictor(estimator))
+        return Corrected(base_of(self.estimator))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep the table X [rows, columns] and its labels y [rows], and learn the correction."""
@@ -43,8 +41,8 @@ class CorrectedClassifier(_InContextClassifier):
             self._correction = cast(Corrected, self._predictor).correct(self._context)
         except InputError as error:
             raise InputError(
-                f"{error}. Correcting fits the estimator on half of the rows, and on {CONTEXT_ROWS:,} at most, "
-                "so it must not count on a number of rows."
+                f"{error}. Correcting fits the estimator on parts of the table, such as half of the rows, and on "
+                f"{PLAIN_ROWS:,} at most. So it must not count on a number of rows."
             ) from error
         self.correction_weight_ = self._correction.weight
         return self

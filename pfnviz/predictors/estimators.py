@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
@@ -107,6 +107,7 @@ class _InContextClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep the table X [rows, columns] and its labels y [rows]."""
+        self.__dict__.pop("classes_", None)  # If this fit fails, an earlier one must not answer in its place.
         y = as_pandas(y)
         _refuse_missing_labels(y)
         labels = validate_data(self, y=y)
@@ -160,6 +161,13 @@ class PFNClassifier(_InContextClassifier):
         return self._on_encoded()
 
 
+def base_of(estimator: object) -> Predictor:
+    """The predictor that a classifier wraps. An estimator is cloned, so that `set_params` changes no earlier fit."""
+    if estimator is None:
+        return as_predictor(PFNClassifier())
+    return as_predictor(clone(estimator) if isinstance(estimator, BaseEstimator) else estimator)
+
+
 class LocalizedClassifier(_InContextClassifier):
     """Section 6.4 around any classifier: each row is predicted from its k nearest training rows.
 
@@ -178,5 +186,4 @@ class LocalizedClassifier(_InContextClassifier):
         self.prefactor = prefactor
 
     def _on_encoded(self) -> Predictor:
-        estimator = PFNClassifier() if self.estimator is None else self.estimator
-        return Localized(as_predictor(estimator), k=self.k, prefactor=self.prefactor)
+        return Localized(base_of(self.estimator), k=self.k, prefactor=self.prefactor)

@@ -7,8 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pfnviz.arrays import Floats
 from pfnviz.errors import InputError
-from pfnviz.predictors import as_predictor
-from pfnviz.predictors.estimators import PFNClassifier, _InContextClassifier
+from pfnviz.predictors.estimators import _InContextClassifier, base_of
 from pfnviz.predictors.focused import Focused
 from pfnviz.predictors.keeping import Allowance, Kept
 
@@ -31,8 +30,7 @@ class FocusedClassifier(_InContextClassifier):
         self.estimator = estimator
 
     def _on_encoded(self) -> Focused:
-        estimator = PFNClassifier() if self.estimator is None else self.estimator
-        return Focused(as_predictor(estimator))
+        return Focused(base_of(self.estimator))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Keep the table X [rows, columns] and its labels y [rows], and learn where to localize."""

@@ -120,7 +120,7 @@ def _normal_posterior(
     factor = cholesky(curvature + np.diag(1 / prior_variances), check_finite=False)
     root, _ = lapack.dtrtri(factor)
     determined = 1 - (root**2).sum(axis=1) / prior_variances
-    return root @ (root.T @ pull), root, np.bincount(group_of, determined, len(variances))
+    return root @ (root.T @ pull), root, np.bincount(group_of, determined, len(variances)).astype(float)
 
 
 def _step_towards(
