@@ -19,6 +19,9 @@ from pfnviz.errors import InputError
 
 _INTERFACE = "forward(x[B, n, d], y[B, n], query[B, m, d])"
 
+_FEWEST_RESPONSES = 10
+_FEWEST_STEPS = 30  # of the rounding, between the least and the largest response
+
 
 def as_module(module: object) -> nn.Module:
     """The user's module. One from `torch.compile` gives the plain one inside it, whose weights it shares."""
@@ -98,6 +101,7 @@ def logits(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
 
 def real_output(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
     """The module's means of a real response as [B, m], or those and the log standard deviations as [B, m, 2]."""
+    _check_responses_keep_their_digits(module, y)
     output = _call(module, "forward", x, y, query)
     wanted = tuple(query.shape[:2])
     if output.shape not in (wanted, (*wanted, 2)):
@@ -106,6 +110,20 @@ def real_output(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tenso
             f"[B, m] = {wanted}, or the mean and the log of the standard deviation, as [B, m, 2]."
         )
     return output
+
+
+def _check_responses_keep_their_digits(module: nn.Module, y: Tensor) -> None:
+    """Responses that are far from zero for their spread would be rounded to a few values in the module's type."""
+    dtype = _like_weights(module, y).dtype
+    if y.unique().numel() < _FEWEST_RESPONSES:  # so few may lie close together by chance
+        return
+    size = float(y.abs().max())
+    spread = float(y.max() - y.min())
+    if spread < _FEWEST_STEPS * torch.finfo(dtype).eps * size:
+        raise InputError(
+            f"The responses are as large as {size:.3g} and differ by only {spread:.3g}, which is lost in the rounding "
+            f"of {type(module).__name__}'s {dtype}. Subtract a constant from the mean of Y, or use module.double()."
+        )
 
 
 def attention(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor | None:
@@ -127,10 +145,15 @@ def attention(module: nn.Module, x: Tensor, y: Tensor, query: Tensor) -> Tensor 
     return weights
 
 
+def _like_weights(module: nn.Module, data: Tensor) -> Tensor:
+    """A tensor of the type and on the device of the module's weights. Without weights, it is where the `data` are."""
+    floats = (value for value in (*module.parameters(), *module.buffers()) if value.is_floating_point())
+    return next(floats, torch.empty(0, device=data.device))
+
+
 def _call(module: nn.Module, method: str, x: Tensor, y: Tensor, query: Tensor) -> Tensor:
     """All three arguments get the type and the device of the module's weights."""
-    floats = (value for value in (*module.parameters(), *module.buffers()) if value.is_floating_point())
-    like = next(floats, torch.empty(0, device=x.device))
+    like = _like_weights(module, x)
     function = module if method == "forward" else getattr(module, method)
     name = f"{type(module).__name__}.{method}"
     try:

@@ -7,6 +7,7 @@ from pfnviz.errors import InputError, real_number, whole_number
 
 CLIP = 6.0  # features are cut off here: in standard deviations of the context, or in their own units if `absolute`
 _LARGEST = 1e30  # within float32
+_LEAST_RELATIVE_SPREAD = 1e-5  # of the responses' mean; float32 then tells about a hundred values apart
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,11 @@ class RealArchitecture(Architecture):
         super().__post_init__()
         real_number("The responses' mean", self.centre, -_LARGEST, _LARGEST)
         real_number("The responses' spread", self.spread, 0, _LARGEST, strict=True)
+        if self.spread < _LEAST_RELATIVE_SPREAD * abs(self.centre):
+            raise InputError(
+                f"The responses lie near {self.centre:.3g} and vary by only {self.spread:.3g}, which is lost in the "
+                "network's rounding. Subtract a constant from the mean of Y."
+            )
 
 
 def architecture_of(settings: dict[str, Any]) -> Architecture:

@@ -276,7 +276,7 @@ class Predictor(ABC):
     def check(self, *, d: int, classes: int = 2) -> None:
         """Raise an `InputError` unless the predictor can take d features and that many classes, which may be REAL."""
         self._check_responses(classes)
-        self._check_limit("features", d, self.limits.features)
+        self._check_limit("features", d, self.limits.features, can_widen=classes != REAL)
         self._check_limit("classes", classes, self.limits.classes)
 
     def _check_responses(self, classes: int) -> None:
@@ -293,9 +293,10 @@ class Predictor(ABC):
         """What to do about a predictor that takes no labels."""
         return "For labels, use a classifier."
 
-    def _check_limit(self, noun: str, wanted: int, limit: int | None) -> None:
+    def _check_limit(self, noun: str, wanted: int, limit: int | None, *, can_widen: bool = True) -> None:
         if limit is not None and wanted > limit:
-            remedy = "Use fewer, or another predictor, or extend this one with widened(...)."
+            widening = ", or extend this one with widened(...)" if can_widen else ""
+            remedy = f"Use fewer, or another predictor{widening}."
             raise InputError(f"{self.title} takes at most {limit} {noun}, not {wanted}. {remedy}")
 
 

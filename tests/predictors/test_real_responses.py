@@ -146,3 +146,21 @@ def test_the_noise_enters_a_key_only_if_it_is_set():
 def test_an_unset_noise_stays_out_of_a_pickle():
     classifier = pfnviz.LocalizedClassifier("ppd(gp)").fit(X, Y > 0.5)
     assert b"noise" not in pickle.dumps(classifier)
+
+
+class WeightedMean(Mean):
+    def __init__(self):
+        super().__init__()
+        self.weight = torch.nn.Parameter(torch.ones(1))
+
+
+def test_responses_that_a_modules_type_would_round_away_are_refused():
+    shifted = Context(CONTEXT.x, CONTEXT.y + 1e9, CONTEXT.classes, CONTEXT.seeds)
+    with pytest.raises(pfnviz.InputError, match="lost in the rounding"):
+        pfnviz.Network(WeightedMean()).p1(shifted, POINTS)
+    np.testing.assert_allclose(pfnviz.Network(WeightedMean().double()).p1(shifted, POINTS) - 1e9, Y.mean(), atol=1e-5)
+
+
+def test_widening_is_not_offered_for_real_responses():
+    with pytest.raises(pfnviz.InputError, match=r"Use fewer, or another predictor\.$"):
+        pfnviz.bias_variance("ppd(gp(noise=0.3))", "sine(d=2, noise=0.3)")

@@ -90,3 +90,8 @@ def test_the_shipped_network_has_its_recipe_and_is_near_the_exact_posterior():
     study = Regression()
     divergences = [BesideExact(study.predictor, study.prior, n, 1)(range(n, n + 1))["divergence"] for n in range(1, 65)]
     assert estimates.mean(np.concatenate(divergences)).high < 0.05
+
+
+def test_a_prior_whose_responses_float32_would_round_away_is_refused():
+    with pytest.raises(pfnviz.InputError, match="Subtract a constant"):
+        pfnviz.pretrain(flat(1e9, 1), steps=2, **TINY, **QUICK)
