@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pfnviz.engine.keys import temporary_key
 from pfnviz.errors import InputError
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
@@ -65,6 +66,10 @@ def _as_runs(name: object, models: object) -> tuple[Predictor, ...]:
             f"The list of training runs under {name!r} is empty. Give at least one, or leave the name out."
         )
     runs = tuple(map(as_predictor, models))
+    if len(set(map(temporary_key, runs))) < len(runs):
+        raise InputError(
+            f"The list under {name!r} holds one run twice, which would hide how much runs vary. Give each only once."
+        )
     features = [run.limits.features for run in runs]
     if len(set(features)) > 1:
         counts = ", ".join("any" if most is None else str(most) for most in features)

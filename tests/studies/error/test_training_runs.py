@@ -102,6 +102,7 @@ def test_a_set_appears_once_all_its_runs_have_results():
         ({"plain": []}, "under 'plain' is empty"),
         ({"plain": [TwoFeatures(), "window"]}, "different numbers of features: 2, any"),
         ({"a": ["knn", "window"], "a, run 1": "knn"}, "also that of a training run"),
+        ({"a": ["knn(k=3)", "window", "knn(k=3)"]}, "holds one run twice"),
         ({"a": [["knn"]]}, "A predictor is a spec"),
         ({}, "at least one predictor"),
     ],
