@@ -14,6 +14,7 @@ from pfnviz.studies.wording import heading
 _LONG_TEXT = 45  # characters; a column with more is wrapped
 _WRAPPED_WIDTH = 0.6  # of the line, for all wrapped columns together
 _DIGITS = 3  # of a number that has no error
+_LARGE_ERROR = 1000  # from here on a power of ten is taken out, as most digits would be noise
 _MARGIN_NOTE = r"A $\pm$ gives a 95\% interval."
 
 
@@ -93,6 +94,10 @@ def _rounded(form: str, error: float, value: float, *others: float) -> str:
     """Fill `form` with the numbers, which end at the place of the `error`. Without one, the value stands alone."""
     if not (math.isfinite(value) and estimates.is_printable(error)):
         return _cell(value)
+    if error >= _LARGE_ERROR:
+        power = math.floor(math.log10(error))
+        scaled = _rounded(form, *(number / 10**power for number in (error, value, *others)))
+        return rf"$({scaled.strip('$')}) \times 10^{{{power}}}$"
     decimals = estimates.decimals_of(error)
     return form.format(*(f"{number:z.{decimals}f}" for number in (value, *others)))
 

@@ -118,6 +118,11 @@ def test_latex_rounds_an_estimate_at_the_place_of_its_error():
     ]
 
 
+def test_latex_takes_a_power_of_ten_out_of_a_large_estimate():
+    table = pd.DataFrame({"value": [7618994.6], "se": [7e5], "low": [6242486.6], "high": [8995502.6]})
+    assert r"$(7.6 \pm 1.4) \times 10^{6}$" in latex.to_latex(table)
+
+
 def test_latex_writes_no_plus_minus_without_a_centred_interval():
     table = pd.DataFrame({"a": [0.9], "a_se": [0.04], "b": [0.9], "se": [0.04], "low": [0.7], "high": [0.96]})
     lines = latex.to_latex(table).splitlines()
