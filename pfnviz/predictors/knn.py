@@ -33,8 +33,8 @@ class Knn(NeighbourRule, Counting):
     @property
     def phrase(self) -> str:
         if isinstance(self.k, str):
-            return f"the vote of the neighbours under {self.rule_phrase}"
-        return "the vote of the nearest neighbour" if self.k == 1 else f"the vote of the {self.k:,} nearest neighbours"
+            return f"the average of the neighbours under {self.rule_phrase}"
+        return "the nearest neighbour" if self.k == 1 else f"the average of the {self.k:,} nearest neighbours"
 
     @property
     def limits(self) -> InputLimits:

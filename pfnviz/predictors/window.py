@@ -54,9 +54,9 @@ class Window(Counting):
         if self.scaling == "fixed":
             phrase = f"a window of radius {self.bandwidth:g}"
         else:
-            phrase = f"a {self.scaling} window of bandwidth {self.bandwidth:g}"
+            phrase = f"a {self.scaling} window with the factor {self.bandwidth:g}"
         if self.pseudo_count:
-            phrase += f" with pseudo-count {self.pseudo_count:g}"
+            phrase += f" {'with' if self.scaling == 'fixed' else 'and'} pseudo-count {self.pseudo_count:g}"
         return phrase
 
     @property

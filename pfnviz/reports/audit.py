@@ -15,7 +15,7 @@ from pfnviz.truths import TRUTHS
 AnyAudit = AuditResult | SideBySideResult
 
 _FIGURES_NOTE = (
-    "The reach is the distance from the query beyond which reversing labels no longer matters. That of a local "
+    "The reach is the distance from the query beyond which reversing {responses} no longer matters. That of a local "
     "predictor falls as n grows. A figure's camera button saves it as SVG."
 )
 
@@ -57,11 +57,13 @@ def _of_predictor(predictor: Predictor) -> dict[str, str]:
 def to_html(result: AnyAudit) -> str:
     """The whole report, with Plotly's script inside it."""
     titles = _titles(result)
+    first = result if isinstance(result, AuditResult) else next(iter(result.by_name.values()))
+    note = _FIGURES_NOTE.format(responses=first.study.responses)
     sections = {
         "Does the bias vanish?": document.paragraph(result.answer) + document.table(result.numbers),
         "Findings": document.bullets(result.findings),
         "Verdicts": document.table(result.table),
-        "Bias, variance and reach, with 95% bands": document.figures(result) + document.paragraph(_FIGURES_NOTE),
+        "Bias, variance and reach, with 95% bands": document.figures(result) + document.paragraph(note),
         "Contract": document.table(result.contract),
         "Failed fits": document.table(result.failures),
         "By truth, beside the controls": document.table(_verdicts_by_truth(result.details, titles)),

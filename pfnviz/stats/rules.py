@@ -52,11 +52,12 @@ def exponent_within(
     return within(f"α {trends.in_words(sizes)}", alpha, low, high)
 
 
-def is_local(sizes: Sequence[int], radii: Floats | None, shares: Floats | None) -> Judgement:
+def is_local(sizes: Sequence[int], radii: Floats | None, shares: Floats | None, y: str = "labels") -> Judgement:
     """Whether the reach shrinks as n grows (Theorem 5.4). It disagrees if the reach stays fixed.
 
     `radii` [R, sizes] holds the reach, and `shares` the share of the rows within it. One tends to zero if and only
     if the other does. But a window's radius is free of noise and so is the share of a neighbour rule, so both count.
+    `y` is what the sentences call the values of Y.
     """
     stretch = trends.in_words(sizes)
     radius_slope = None if radii is None else trends.last_slope(sizes, radii)
@@ -67,7 +68,7 @@ def is_local(sizes: Sequence[int], radii: Floats | None, shares: Floats | None) 
     if radii is None:
         return Judgement(INCONCLUSIVE, "the reach could not be estimated", criterion)
     if not radii[:, -1].any():
-        return Judgement(INCONCLUSIVE, f"at n = {sizes[-1]:,} the labels hardly move it, so it has no reach", criterion)
+        return Judgement(INCONCLUSIVE, f"at n = {sizes[-1]:,} the {y} hardly move it, so it has no reach", criterion)
 
     verdicts = (by_radius.verdict, by_share.verdict)
     verdict = INCONCLUSIVE

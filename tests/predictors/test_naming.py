@@ -28,7 +28,7 @@ WRAPPERS = [
         ("focused(pfn)", "Focused network", "the focused network"),
         ("localized(pfn, k=script)", "Localized network, script rule", "the network localized by the script's rule"),
         ("window(bandwidth=0.3)", "Window 0.3", "a window of radius 0.3"),
-        ("knn(k=5)", "Neighbours, k = 5", "the vote of the 5 nearest neighbours"),
+        ("knn(k=5)", "Neighbours, k = 5", "the average of the 5 nearest neighbours"),
         ("focused(tabpfn)", "Focused TabPFN v2", "focused TabPFN v2"),
         (
             "focused(localized(pfn, k=9))",

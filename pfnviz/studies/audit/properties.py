@@ -142,9 +142,10 @@ def _is_local(evidence: Evidence) -> Judgement:
     sizes = trends.last_stretch(evidence.study.sizes)
     radii = evidence.by_size("radius", FAR_LABELS, sizes)
     shares = evidence.by_size("share", FAR_LABELS, sizes)
-    judgement = rules.is_local(sizes, radii, shares)
+    judgement = rules.is_local(sizes, radii, shares, evidence.study.responses)
     if _own_noise(evidence) > evidence.margins.loudest_noise and judgement.verdict == DISAGREES:
-        return _withheld(judgement, "its own randomness moves it enough to pass for an effect of far labels")
+        reason = f"its own randomness moves it enough to pass for an effect of far {evidence.study.responses}"
+        return _withheld(judgement, reason)
     return judgement
 
 

@@ -190,7 +190,7 @@ class AuditResult(StudyResult):
         lows = self._bias_by_truth.query(f"verdict == {DISAGREES!r}").low.fillna(0)
         height = f", and ends above {number(lows.max())}" if lows.max() > 0 else ""
         return (
-            f"When the truth is {self.study.truths.phrase(lows.idxmax())}, the squared bias of "
+            f"On {self.study.truths.phrase(lows.idxmax())}, the squared bias of "
             f"{self.study.predictor.phrase} does not fall towards zero "
             f"with up to {self.study.sizes[-1]:,} rows{height}."
         )
@@ -201,8 +201,8 @@ class AuditResult(StudyResult):
         truth = highs.fillna(float("inf")).idxmax()
         bound = "" if pd.isna(highs[truth]) else f" Any floor there is at most {number(highs[truth])}."
         return (
-            f"{CANNOT_TELL} whether the squared bias of {self.study.predictor.phrase} vanishes or has a floor when "
-            f"the truth is {self.study.truths.phrase(truth)}.{bound}"
+            f"{CANNOT_TELL} whether the squared bias of {self.study.predictor.phrase} vanishes or has a floor on "
+            f"{self.study.truths.phrase(truth)}.{bound}"
         )
 
     def _fall_in_words(self) -> str:

@@ -170,7 +170,8 @@ class SideBySideResult(StudyResult):
         if undecided:
             others.append(f"{CANNOT_TELL} whether the bias of {listed(undecided)} vanishes")
         if not_learning:
-            others.append(f"{'the' if others else 'The'} labels teach nothing to {listed(not_learning)}")
+            responses = next(iter(self.by_name.values())).study.responses
+            others.append(f"{'the' if others else 'The'} {responses} teach nothing to {listed(not_learning)}")
         if others:
             sentences.append(f"{', and '.join(others)}.")
         return " ".join(sentences)

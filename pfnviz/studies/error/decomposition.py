@@ -143,7 +143,10 @@ class DecompositionResult(StudyResult):
         p1 = self._p1_by_size[n].astype(float)
         rows = wording.counted(n, "row")
         phrase = self.study.predictor.phrase
-        parts = "It is made of bias, by which the average prediction misses, and variance, the scatter around that."
+        parts = (
+            "It is made of bias, which is how far the average prediction misses, and variance, which is how much "
+            "predictions scatter."
+        )
         opening = f"{parts} With {rows}, the error of {phrase}"
         match self.conclusion:
             case Split.MOSTLY_BIAS:

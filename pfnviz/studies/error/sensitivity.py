@@ -226,9 +226,9 @@ class SensitivityResult(StudyResult):
         name = next(iter(self.study.predictors))
         phrase = self.study.phrase(name)
         rows = counted(self.study.sizes[-1], "row")
-        sensitivity = number(_sensitivity(self.values(name))[-1])
+        size = number(_sensitivity(self.values(name))[-1])
         moved = "mean" if self.study.truth.is_real else "probability"
-        level = f"With {rows}, replacing one of them moves the {moved} from {phrase} by up to about {sensitivity}."
+        level = f"With {rows}, replacing one of them changes the {moved} that {phrase} gives by up to about {size}."
         match self.conclusion:
             case Effect.FALLS_FAST:
                 return f"{level} As rows are added, that effect shrinks fast enough for the variance to vanish."

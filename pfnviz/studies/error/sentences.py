@@ -92,7 +92,7 @@ def _comparison(errors: CellErrors, ranking: Ranking) -> str:
         case Outcome.BEATS_ALL:
             reference = ranking.beaten[0]
             ratio = errors.ratio("mse", ranking.best, reference, ranking.n)
-            share = f", {percent(ratio.value)} of that of {phrase(reference)}" if ratio else ""
+            share = f", {percent(ratio.value)} as much as {phrase(reference)}" if ratio else ""
             return f"With {rows}, {phrase(ranking.best)} has the least {error}{share}."
         case Outcome.BEATS_SOME:
             beaten = listed([phrase(name) for name in ranking.beaten])

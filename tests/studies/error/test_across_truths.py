@@ -33,7 +33,7 @@ def test_every_table_holds_the_single_truths_tables(result):
 def test_the_answer_says_who_wins_where(result):
     assert result.answer == (
         f"With 100 rows, the constant predictor has the least squared error on {FLAT}; "
-        "the vote of the 9 nearest neighbours has the least squared error on step(d=2)."
+        "the average of the 9 nearest neighbours has the least squared error on step(d=2)."
     )
 
 

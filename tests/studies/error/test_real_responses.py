@@ -61,7 +61,7 @@ def test_neighbours_on_a_flat_truth_have_only_the_variance_of_the_noise():
 def test_one_row_moves_a_mean_by_one_in_n():
     result = pfnviz.run("sensitivity", predictors="window(99)", truth=waves(), sizes=[64, 256], datasets=30)
     assert result.tables["exponents"].value[0] == pytest.approx(1, abs=0.15)
-    assert "moves the mean" in result.answer
+    assert "changes the mean" in result.answer
 
 
 def test_far_responses_are_mirrored():
@@ -134,3 +134,11 @@ def test_an_export_is_refused_before_anything_is_written(tmp_path):
     with pytest.raises(pfnviz.InputError, match="Leave out its noise"):
         pfnviz.export_datasets(tmp_path / "out", "sine(d=1, noise=0.3)")
     assert not (tmp_path / "out").exists()
+
+
+def test_sentences_on_real_responses_speak_of_no_labels_or_votes():
+    result = pfnviz.audit(["constant", "knn"], truths="sine(d=1, noise=0.3)", sizes=[16, 32], datasets=6)
+    sentences = " ".join([result.answer, *result.table.measured])
+    assert "responses teach nothing" in sentences
+    assert "label" not in sentences
+    assert "vote" not in pfnviz.bias_variance("knn", waves(), **SMALL).answer
