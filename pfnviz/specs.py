@@ -181,6 +181,8 @@ def split(text: str) -> list[str]:
 def _named_arguments(name: str, call: ast.Call, known: tuple[Field[Any], ...]) -> Iterator[tuple[str, ast.expr]]:
     """Yield each argument of `call` with its name. Unnamed arguments take the names of the `known` fields."""
     positional = [field.name for field in known if field.init and not field.kw_only]
+    if call.args and not known:
+        raise InputError(f"{name} takes no arguments.")
     if len(call.args) > len(positional):
         names = ", ".join(field.name for field in known)
         raise InputError(f"{name} has too many unnamed arguments. Name them: {names}.")

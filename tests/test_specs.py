@@ -96,3 +96,8 @@ def test_parsing_leaves_the_collector_as_it_was(collecting):
         assert gc.isenabled() == collecting
     finally:
         gc.enable()
+
+
+def test_an_argument_to_what_takes_none_is_refused_in_whole_words():
+    with pytest.raises(InputError, match=r"^constant takes no arguments\.$"):
+        PREDICTORS.build("constant(0.7)")
