@@ -62,14 +62,17 @@ def _notices(lesson: Lesson, settings: Settings) -> Content:
     if settings.unknown:
         known = ", ".join(sorted(set(form.values) - set(MANNERS))) or "none"
         warnings.append(f"This page has no setting {', '.join(map(repr, settings.unknown))}. It takes {known}.")
-    followed = [
-        attempt for attempt in lesson.tries if attempt.address(form.address.page).settings == form.address.settings
-    ]
     return [
         *(Text.plain(warning, "warning") for warning in [*warnings, *form.warnings]),
         *claim_box.if_untested(form.values, [setup.study for setup in settings.setups.values()]),
-        *(Box([Text(f"**{attempt.label}.** {attempt.look_for}")], name="look-for") for attempt in followed[:1]),
+        *(() if lesson.board else _look_for(lesson, form.address)),
     ]
+
+
+def _look_for(lesson: Lesson, address: Address) -> Content:
+    """What the Try that leads to `address` says to look for, if there is one. It goes when a setting changes."""
+    followed = [attempt for attempt in lesson.tries if attempt.address(address.page).settings == address.settings]
+    return [Box([Text(f"**{attempt.label}.** {attempt.look_for}")], name="look-for") for attempt in followed[:1]]
 
 
 def _body(lesson: Lesson, settings: Settings) -> Content:
@@ -87,6 +90,8 @@ def _after_first_outcome(lesson: Lesson, settings: Settings) -> Content:
     address = settings.form.address
     first_later = 1 + len(lesson.further)
     content: list[Part | str | Section | Shown] = []
+    if lesson.board:  # above a board, it would make that jump at the first gesture
+        content += _look_for(lesson, address)
     for number in range(1, first_later):
         content += [*_before_outcome(lesson.experiments[number], settings), *_outcome(number, settings)]
     if reading := lesson.reading(settings.form.values) if callable(lesson.reading) else lesson.reading:
