@@ -36,7 +36,7 @@ def answers(tmp_path, monkeypatch):
     assert main(command.split()) == 2, "a folder is never overwritten"
     doc = (Path(__file__).parents[2] / "docs" / "your-predictor.md").read_text(encoding="utf-8")
     monkeypatch.setitem(sys.modules, "tabpfn", SimpleNamespace(TabPFNClassifier=lambda **_: StandIn()))
-    script = re.search(r"```py\n(.*?)```", doc, re.DOTALL)[1]
+    script = next(block for block in re.findall(r"```py\n(.*?)```", doc, re.DOTALL) if "from tabpfn" in block)
     exec(script, {})
     return pd.read_csv("predictions.csv")
 

@@ -59,7 +59,7 @@ def folder(tmp_path):
     ],
 )
 def test_a_full_disk_changes_nothing_and_the_second_try_succeeds(what, name, replaces, folder, monkeypatch):
-    monkeypatch.setattr(images, "render", lambda figure, image_format: figure.to_json().encode())
+    monkeypatch.setattr(images, "render", lambda figure, *_: figure.to_json().encode())
     if replaces:
         prepared(what, folder / name, seed=0)()
     earlier = snapshot(folder)
