@@ -17,7 +17,7 @@ from pfnviz.lessons import Address, Link, Text, controls, drawing, snippets
 from pfnviz.lessons.editing import edited
 from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.page import open_page
-from pfnviz.lessons.parts import walk
+from pfnviz.lessons.parts import Box, walk
 from pfnviz.lessons.reader import read
 from pfnviz.lessons.settings import read_settings
 from pfnviz.lessons.tour import ENTRIES, TOUR
@@ -185,9 +185,14 @@ def test_every_try_has_a_test_and_its_banner_goes_when_the_settings_move_on(page
     tests = ROOT / "tests" / "lessons" / f"test_{ENTRIES[page].script}"
     for attempt in lesson_of(page).tries:
         assert attempt.label in tests.read_text(encoding="utf-8")
-        (banner,) = open_page(attempt.address(page)).notices
+        (banner,) = banners(attempt.address(page))
         assert attempt.look_for in banner.content[0].markdown
-        assert banner not in open_page(attempt.address(page).changed({"seed": 987})).notices
+        assert not banners(attempt.address(page).changed({"seed": 987}))
+
+
+def banners(address):
+    page = open_page(address)
+    return [part for part in walk([*page.notices, *page.parts]) if isinstance(part, Box) and part.name == "look-for"]
 
 
 @pytest.mark.parametrize("link", LECTURE_LINKS)
