@@ -13,7 +13,7 @@ OFFERED_PRIORS = (REAL_PRIOR, "gp(length=0.3, noise=0.3)", "gp(noise=0.1)", NOIS
 
 def real_prior(text: str) -> str:
     prior = PRIORS.build(text, trusted=False)
-    if prior.noise is None:
+    if prior.response_noise is None:
         raise InputError(f"This page needs a prior with noise, such as {REAL_PRIOR}.")
     return PRIORS.spec(prior)
 

@@ -123,7 +123,7 @@ def pretrain(
         predictor = TrainedPfn(trained=checkpoint.of_network(training.network, record))
         shape = asdict(recipe.architecture)
     else:
-        is_real = chosen_prior.noise is not None
+        is_real = chosen_prior.response_noise is not None
         predictor = Network.trained(network, features=recipe.architecture.features, is_real=is_real)
         shape = {"features": recipe.architecture.features}
     curve = LossCurve(

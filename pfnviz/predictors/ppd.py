@@ -56,7 +56,7 @@ class Ppd(Predictor):
 
     @property
     def limits(self) -> InputLimits:
-        is_real = self.prior.noise is not None
+        is_real = self.prior.response_noise is not None
         return InputLimits(features=1, classes=2, takes_labels=not is_real, takes_real=is_real)
 
     @property
@@ -73,7 +73,7 @@ class Ppd(Predictor):
     def seconds(self, n: int, m: int, d: int) -> float:
         if isinstance(self.prior, Histogram):  # its posterior only counts labels
             return 5e-5 + n * 5e-8
-        if self.prior.noise is not None:  # its posterior is one linear regression
+        if self.prior.response_noise is not None:  # its posterior is one linear regression
             return 5e-4 + (n + m) * 1e-6
         return 3e-3 + (n + m) * 8e-6
 

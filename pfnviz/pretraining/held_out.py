@@ -53,7 +53,7 @@ class HeldOut:
         """π(. | query, D) as [B, m] for each batch. A posterior is known for some priors, and for one feature."""
         if not isinstance(self._prior, TractablePrior) or self._recipe.architecture.features > 1:
             return None
-        predict = _posterior_p1 if self._prior.noise is None else _posterior_normal
+        predict = _posterior_p1 if self._prior.response_noise is None else _posterior_normal
         return [predict(self._prior, batch) for batch in self.batches]
 
     @torch.no_grad()
@@ -62,7 +62,7 @@ class HeldOut:
         outputs = [output_of(batch).double().cpu() for batch in self.batches]
         by_batch = {"loss": [loss_of(*pair).item() for pair in zip(outputs, self.batches, strict=True)]}
         if self._bayes is not None:
-            divergence = _label_divergence if self._prior.noise is None else _normal_divergence
+            divergence = _label_divergence if self._prior.response_noise is None else _normal_divergence
             by_batch["gap"] = list(map(divergence, self._bayes, [output.numpy() for output in outputs]))
         measurement: Measurement = {"step": step}
         for name, values in by_batch.items():

@@ -36,7 +36,7 @@ class ModuleTraining(Training):
         self._module = own_module.as_module(module)
         self._structure = _structure(self._module)  # now, as a pass may leave numbers on the module
         self._trial_shape = (min(trials.ROWS, recipe.max_size), recipe.architecture.features)
-        contract.check(self._module, [self._trial_shape], is_real=prior.noise is not None)
+        contract.check(self._module, [self._trial_shape], is_real=prior.response_noise is not None)
         super().__init__(recipe, prior, device)
         self._first_memory = memory.read(self._module)
 

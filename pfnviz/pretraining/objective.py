@@ -74,8 +74,8 @@ def draw_batch(rng: np.random.Generator, prior: Prior, *, features: int, largest
     m = int(np.clip(n // 2, _FEWEST_QUERIES, _MOST_QUERIES))
     datasets = max(1, round(rows / (n + m)))
     x, p1 = prior.batch(rng, datasets, n + m, prior.fixed_d or features)
-    y = responses(p1[:, :n], prior.noise, rng.random((datasets, n)))
-    return Batch.from_arrays(x=x[:, :n], y=y, query=x[:, n:], target=p1[:, n:], noise=prior.noise)
+    y = responses(p1[:, :n], prior.response_noise, rng.random((datasets, n)))
+    return Batch.from_arrays(x=x[:, :n], y=y, query=x[:, n:], target=p1[:, n:], noise=prior.response_noise)
 
 
 def draw_neighbourhoods(rng: np.random.Generator, prior: Prior, *, features: int, largest: int, rows: int) -> Batch:
@@ -105,7 +105,7 @@ def _draw_neighbourhood(rng: np.random.Generator, prior: Prior, features: int, n
     towards = rng.choice(x, _LOCAL_QUERIES)
     shares = np.linspace(0, _QUERY_REACH, _LOCAL_QUERIES)[:, None]
     query = centre + shares * (towards - centre)
-    y = responses(draw.p1(x), prior.noise, rng.random(n))
+    y = responses(draw.p1(x), prior.response_noise, rng.random(n))
 
     padding = ((0, 0), (0, features - d))
     return Batch.from_arrays(
@@ -113,7 +113,7 @@ def _draw_neighbourhood(rng: np.random.Generator, prior: Prior, features: int, n
         y=y[None],
         query=np.pad(query, padding)[None],
         target=draw.p1(query)[None],
-        noise=prior.noise,
+        noise=prior.response_noise,
     )
 
 

@@ -47,8 +47,8 @@ def recipe_and_prior(
         if name in settings:
             shape[name] = settings.pop(name)
     if settings.get("start"):
-        _check_same_responses(settings["prior"], is_real=prior.noise is not None, was_real="spread" in shape)
-    elif prior.noise is not None:
+        _check_same_responses(settings["prior"], is_real=prior.response_noise is not None, was_real="spread" in shape)
+    elif prior.response_noise is not None:
         features = whole_number("features", shape["features"], 1)
         shape["centre"], shape["spread"] = prior.response_scale(prior.fixed_d or min(features, prior.max_d))
     return Recipe(architecture_of(shape), **settings), prior

@@ -21,7 +21,7 @@ class TransformerTraining(ModuleTraining):
     """
 
     def __init__(self, recipe: Recipe, prior: Prior, module: Transformer, device: str = "cpu") -> None:
-        if prior.noise is not None:
+        if prior.response_noise is not None:
             raise InputError(
                 "A pfnviz.Transformer predicts labels, and this prior has real responses. Leave out `network` to "
                 "train the same architecture on them, or give a module of your own."

@@ -49,7 +49,14 @@ class Prior(ABC):
     stored_version: ClassVar[int] = 1
     max_d: ClassVar[int] = 8  # the most features that a draw can have
     title: ClassVar[str]  # the name in controls and legends
-    noise: float | None = None  # the standard deviation of a real response around its mean; None for labels
+
+    @property
+    def response_noise(self) -> float | None:
+        """The standard deviation of a real response around its mean, or None for labels.
+
+        A prior's field `noise` need not be this: the causal model's is an error in the features.
+        """
+        return None
 
     @property
     def fixed_d(self) -> int | None:
@@ -74,7 +81,7 @@ class Prior(ABC):
     def response_scale(self, d: int) -> tuple[float, float]:
         """Return the mean and the standard deviation of a real response Y before any data are seen."""
         _, means = self.batch(stream(0, "response scale"), _SCALE_DRAWS, _SCALE_ROWS, d)
-        return float(means.mean()), float(np.hypot(means.std(), self.noise or 0))
+        return float(means.mean()), float(np.hypot(means.std(), self.response_noise or 0))
 
 
 class Posterior(ABC):

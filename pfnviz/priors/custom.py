@@ -55,6 +55,10 @@ class Prior(base.Prior):
         self._draw_features = truth.features.draw_any if has_rows else truth.draw_features
         self._checked_draws = 0
 
+    @property
+    def response_noise(self) -> float | None:
+        return self.noise
+
     def __repr__(self) -> str:
         name = getattr(self._draw_function, "__name__", "draw")
         noise = "" if self.noise is None else f", noise={self.noise:g}"

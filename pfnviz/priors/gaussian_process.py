@@ -43,6 +43,10 @@ class GaussianProcess(TractablePrior):
             real_number("noise", self.noise, 0.001, 10)
 
     @property
+    def response_noise(self) -> float | None:
+        return self.noise
+
+    @property
     def method(self) -> str:  # type: ignore[override]
         return "by expectation propagation" if self.noise is None else "exact"
 

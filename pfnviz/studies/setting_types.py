@@ -126,7 +126,7 @@ class PriorSetting(Setting[str | Prior, Prior]):
 
     def convert(self, given: str | Prior, study: Any) -> Prior:
         prior = as_prior(given)
-        if prior.noise is not None and not study.takes_real:
+        if prior.response_noise is not None and not study.takes_real:
             raise InputError(_NEEDS_LABELS)
         return prior
 

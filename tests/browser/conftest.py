@@ -1,12 +1,14 @@
 """The server and the browser that these tests share. The server is the dashboard as users get it, from a wheel."""
 
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 from tests.browser.harness import chromium, serving, warm_context
+from tests.engine.tasks import until
 from tests.pages.harness import ROOT
 
 # Runs the program that its first argument names, such that it can reach no other host.
@@ -58,6 +60,7 @@ def url(folder, installed):
         "PFNVIZ_WORKERS": "2",
     }
     with (folder / LOG).open("w") as output, serving(command, folder, output=output, **environment) as address:
+        until(lambda: re.search("Every page is ready|These pages failed", (folder / LOG).read_text()))
         yield address
 
 

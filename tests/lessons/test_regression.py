@@ -71,5 +71,5 @@ def test_a_refusal_names_the_remedy(link, complaint):
 
 
 def test_the_playground_refuses_a_truth_with_noise():
-    (failure,) = read_settings(Address.parse("/playground?truth=sine(d=2, noise=1)")).failures.values()
-    assert "leave out the noise" in str(failure)
+    problems = read_settings(Address.parse("/playground?truth=sine(d=2, noise=1)")).form.problems
+    assert "leave out the noise" in problems["truth"]

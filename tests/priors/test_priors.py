@@ -4,6 +4,7 @@ from scipy import stats
 
 from pfnviz import InputError, as_predictor
 from pfnviz.engine.seeds import stream
+from pfnviz.pretraining.objective import draw_batch
 from pfnviz.priors import PRIORS, as_prior
 from pfnviz.studies.tasks.predictions import PriorPredictions
 from pfnviz.truths import as_truth
@@ -44,3 +45,11 @@ def test_a_draw_is_a_truth_that_its_seed_decides(name, d):
 def test_bad_priors_are_refused(spec):
     with pytest.raises(InputError):
         as_predictor(spec)
+
+
+@pytest.mark.parametrize("spec", [*PRIORS.entries, "scm(noise=0.5)"])
+def test_a_prior_gives_labels_unless_it_is_asked_for_real_responses(spec):
+    """The causal model's `noise` is in its features."""
+    batch = draw_batch(stream(0, "test"), as_prior(spec), features=1, largest=16, rows=64)
+    assert set(batch.y.unique().tolist()) <= {0, 1}
+    assert batch.noise is None

@@ -63,7 +63,7 @@ def bands(result: RegressionResult) -> go.Figure:
     figure.update_yaxes(range=[-height, height])
     figure.update_xaxes(title_text="x", range=[-reach, reach], col=1)
     figure.update_yaxes(title_text="Y", col=1)
-    sharpest = 1 / ((study.prior.noise or 1) * np.sqrt(2 * np.pi))  # no exact density is higher
+    sharpest = 1 / ((study.prior.response_noise or 1) * np.sqrt(2 * np.pi))  # no exact density is higher
     figure.update_xaxes(title_text="density", range=[0, 1.05 * max(sharpest, densities[PREDICTOR].max())], col=2)
     return figure.update_yaxes(showticklabels=False, col=2)
 

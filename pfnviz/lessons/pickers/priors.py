@@ -19,7 +19,7 @@ def prior(form: Form, default: str, offered: Sequence[str], label: str = "Prior"
     def parse(text: str) -> str:
         built = PRIORS.build(text, trusted=False)
         one_of("The prior", PRIORS.name(built), offered)
-        refuse_noise(built.noise)
+        refuse_noise(built.response_noise)
         return PRIORS.spec(built)
 
     return form.open_choice(label, "prior", default, offered, parse, words=labels.prior, help=_HELP)

@@ -78,6 +78,6 @@ class BesideExact:
         query = truth.draw_features(stream(self.seed, "test points", index), self.queries)[None]
         exact = Ppd(self.prior).distribution(context, query)
         predicted = self.predictor.distribution(context, query)
-        posterior_variance = np.mean(exact.sd**2) - (self.prior.noise or 0) ** 2
+        posterior_variance = np.mean(exact.sd**2) - (self.prior.response_noise or 0) ** 2
         squared_distance = np.mean((predicted.mean - exact.mean) ** 2)
         return posterior_variance, posterior_variance + squared_distance, float(exact.divergence(predicted).mean())

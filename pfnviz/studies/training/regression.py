@@ -84,7 +84,7 @@ class Regression(OnSizes):
     @cached_property
     def predictors(self) -> dict[str, Predictor]:
         """The exact posterior and the predictor, which must both give distributions of a real response."""
-        if self.prior.noise is None:
+        if self.prior.response_noise is None:
             raise InputError(f"{PRIORS.spec(self.prior)} is a prior for labels. Give one with noise: {REAL_PRIOR}.")
         self.predictor.check(d=1, classes=REAL)
         if not self.predictor.has_distribution:
