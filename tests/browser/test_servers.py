@@ -51,7 +51,7 @@ def test_no_gesture_is_lost_though_none_waits_for_the_last_ones_answer(page, ser
     page.touchscreen.tap(*board.pixel((-1, 2)))
     board.click((0, 2))
     board.drag((1, 1), (0, 0))
-    board.swipe((-1, -1), (-1, -0.5), (-1, 0))
+    board.swipe((-1, -1), (-1, -0.5), (-1, 0), holds_first=True)
     board.drag((2, -2), (0, -2))  # the query
     board.swipe((0, -2), (-1, -2), (-2, -2))
     board.press("Give every point twice")

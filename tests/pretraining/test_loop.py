@@ -46,7 +46,12 @@ def test_a_resume_file_keeps_the_layout_of_the_first_release(tmp_path):
     training.step()
     training.save(tmp_path / "a.resume")
     state = torch.load(tmp_path / "a.resume", weights_only=True)
-    assert set(state) == {"format", "recipe", "progress", "network", "optimizers"} | {"losses", "measurements", "own", "start"}
+    assert set(state) == {"format", "recipe", "progress", "network", "optimizers"} | {
+        "losses",
+        "measurements",
+        "own",
+        "start",
+    }
     assert state["format"] == 1
     assert set(state["progress"]) == {"step", "datasets", "seconds", "loss"}
     assert set(state["recipe"]) == {
