@@ -185,7 +185,9 @@ def large() -> None:
 
 
 def audit() -> None:
-    print(pfnviz.audit(CORRECTED, truths=["sine(d=5)"], sizes=(256, 724, 2048), datasets=20))
+    audited = pfnviz.audit(CORRECTED, truths=["sine(d=5)"], sizes=(256, 724, 2048), datasets=20)
+    for row in audited.table.itertuples():
+        print_row(row.property, row.verdict, row.measured)
 
 
 PARTS = {part.__name__: part for part in (prior, named, slopes, large, audit)}
