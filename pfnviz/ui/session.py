@@ -5,6 +5,8 @@ of each edit only from the server. So a run that an edit has caused goes on from
 the browser. Any other run comes from a link, Back or Forward, and takes the browser's address.
 """
 
+import math
+import time
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -15,6 +17,7 @@ from pfnviz.lessons.editing import edited
 from pfnviz.lessons.parts import Text
 
 _KEY = "tab"  # in the session's state
+_CROSSING_SECONDS = 1.0  # a request that comes this soon after an address was written may have crossed it on the way
 
 
 @dataclass
@@ -24,6 +27,7 @@ class _Tab:
     stays: bool = False  # the next run of the whole page comes from the page itself
     is_run_asked_for: bool = False  # the browser has itself asked for that run
     is_untouched: bool = True  # the reader has done nothing since a link, Back or Forward
+    written: float = -math.inf  # when the browser was sent an address that it has not yet sent back
 
 
 def _tab() -> _Tab:
@@ -48,13 +52,17 @@ def begin_run(page: str) -> bool:
     in_browser = Address.of(page, **st.query_params.to_dict())
     if is_at(page) and _tab().stays:
         tab = _tab()
-        if in_browser != tab.address and not tab.is_untouched:
+        if in_browser == tab.address:
+            tab.written = -math.inf
+        elif not tab.is_untouched:
             st.query_params.from_dict(tab.address.parameters)
+            tab.written = time.monotonic()
         tab.stays = False
         tab.is_run_asked_for = False
         return False
-    if _KEY in st.session_state and not is_at(page) and not _tab().is_untouched:
+    if _KEY in st.session_state and not is_at(page) and time.monotonic() - _tab().written < _CROSSING_SECONDS:
         # The last edit's address may reach the browser only after the link was followed, and would then stay there.
+        # Writing has a price, so it is not always done: it can add the old page at its defaults to the history.
         st.query_params.from_dict(in_browser.parameters)
     came_by_the_menu = _KEY in st.session_state and not is_at(page) and not in_browser.pairs
     if came_by_the_menu and address().is_presented:  # the menu's links can hold no parameter

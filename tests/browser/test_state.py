@@ -164,6 +164,14 @@ def test_a_late_answer_puts_no_setting_on_the_next_page_and_a_link_takes_one_ste
     expect_address(page, "/truth-and-model", family="circle")
     expect(page.get_by_role("combobox", name="Family")).to_have_value(labels.family("circle"))
 
+    choose(page, "Family", labels.family("line"))
+    expect_address(page, "/truth-and-model", family="line")
+    page.wait_for_timeout(1500)  # the reader looks at the result, so the next request cannot cross that address
+    open_from_menu(page, "Bayes", "Priors")
+    expect_address(page, "/priors")
+    page.go_back()
+    expect_address(page, "/truth-and-model", family="line")
+
 
 def test_back_and_forward_retrace_a_try_and_an_edit_and_the_banner_follows(page, url):
     banner = page.locator(".st-key-look-for")
