@@ -45,6 +45,27 @@ def _held_out(prior: Prior, seed: int) -> _HeldOut:
     return _HeldOut(context, query, ppd.predict(context, query)[..., 1])
 
 
+@dataclass(frozen=True)
+class HeldOutPosterior:
+    """The PPD's `p1` [HELD_OUT_DATASETS, m] at the queries on which `Snapshots` judges the network.
+
+    All data sets make one index, so that they are there with the first snapshot and not only with the last.
+    """
+
+    prior: Prior
+    seed: int
+
+    stored_name = "studies.training.HeldOutPosterior"
+    stored_version: ClassVar[int] = 1
+
+    def __call__(self, indices: range) -> Arrays:
+        return {"p1": np.array([_held_out(self.prior, self.seed).ppd for _ in indices])}
+
+    def seconds(self, count: int) -> float:
+        one_by_one = PriorPredictions(Ppd(self.prior), self.prior, HELD_OUT_SIZE, self.seed)
+        return count * one_by_one.seconds(HELD_OUT_DATASETS)
+
+
 def _network_p1(training: "Training", context: Context, query: Floats) -> Floats:
     """P(Y=1) [B, m] at `query` [B, m, 1], by the network as it is now."""
     import torch

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from pfnviz.arrays import Arrays, Floats
-from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context
@@ -25,9 +24,14 @@ from pfnviz.studies import fields, wording
 from pfnviz.studies.base import Study, StudyResult
 from pfnviz.studies.grids import feature_frame, grid
 from pfnviz.studies.setting_types import PriorSetting, given_settings
-from pfnviz.studies.tasks.predictions import PriorPredictions
 from pfnviz.studies.training.approximation import first_dataset
-from pfnviz.studies.training.snapshots import HELD_OUT_DATASETS, HELD_OUT_SIZE, STEPS_PER_SNAPSHOT, Snapshots
+from pfnviz.studies.training.snapshots import (
+    HELD_OUT_DATASETS,
+    HELD_OUT_SIZE,
+    STEPS_PER_SNAPSHOT,
+    HeldOutPosterior,
+    Snapshots,
+)
 
 _LEARNING_RATE = 0.012
 _LISTED_SNAPSHOTS = 6
@@ -109,15 +113,15 @@ class LiveTraining(Study):
     def plan(self) -> Plan:
         task = Snapshots(tractable(self.prior), self.recipe)
         snapshots = self.steps // STEPS_PER_SNAPSHOT + 1  # the first is taken before any training
-        held_out = PriorPredictions(self.ppd, self.prior, HELD_OUT_SIZE, self.seed)
-        return {HeldOutPpd(): Work(held_out, HELD_OUT_DATASETS), AllSnapshots(): Work(task, snapshots)}
+        held_out = HeldOutPosterior(task.prior, self.seed)
+        return {HeldOutPpd(): Work(held_out), AllSnapshots(): Work(task, snapshots)}
 
     def summarize(self, done: Done) -> "LiveTrainingResult | None":
         snapshots = done[AllSnapshots()]
         held_out = done[HeldOutPpd()]
-        if not snapshots or length(held_out) < HELD_OUT_DATASETS:
+        if not snapshots or not held_out:
             return None
-        return LiveTrainingResult(self, snapshots, held_out["p1"])
+        return LiveTrainingResult(self, snapshots, held_out["p1"][0])
 
 
 class Progress(Enum):

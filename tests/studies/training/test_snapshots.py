@@ -1,5 +1,9 @@
+import math
+
 import numpy as np
 
+from pfnviz.engine.run import Run
+from pfnviz.engine.store import Store
 from pfnviz.studies.training import snapshots
 from pfnviz.studies.training.training import AllSnapshots, LiveTraining
 
@@ -16,3 +20,10 @@ def test_live_training_approaches_the_ppd_whatever_the_chunks():
 
     np.testing.assert_array_equal(whole, np.concatenate([started, resumed, started_over]))
     assert whole[-1].mean() < whole[0].mean() / 2
+
+
+def test_a_run_can_be_watched_from_its_first_snapshots(tmp_path):
+    study = LiveTraining(width=4, layers=1, max_size=2, steps=2000)
+    run = Run(study.plan(), Store(tmp_path, math.inf, shipped=None))
+    first = next(result for _ in run.steps() if (result := study.summarize(run.done)))
+    assert first.steps[-1] <= 100
