@@ -107,7 +107,7 @@ def test_a_tilde_is_the_home_folder(name, tmp_path, monkeypatch, request):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.chdir(current)
-    monkeypatch.setattr(images, "render", lambda figure, image_format: b"<svg/>")  # it would start a browser
+    monkeypatch.setattr(images, "render", lambda figure, *_: b"<svg/>")  # it would start a browser
 
     use, written = USES[name]
     use(home)

@@ -12,7 +12,7 @@ def test_uniform_attention_puts_the_share_of_rows_within_the_radius():
     np.testing.assert_allclose(result.table.value, result.table.share_of_rows, atol=1e-6)
     assert result.table.value.iloc[-1] == pytest.approx(0.6827, abs=0.01)
     np.testing.assert_allclose(result.tables["distances"].weight, 1)
-    assert "does not clearly change" in result.findings[-1]
+    assert "shows no clear trend" in result.findings[-1]
 
 
 def test_an_edited_matrix_sets_the_first_heads_weights():

@@ -100,7 +100,7 @@ def test_the_attention_rebuilds_the_output_or_is_refused(tabpfn_weights, monkeyp
     np.testing.assert_allclose(weights.sum(), np.ones(4), atol=1e-5)
     right_weights = attention.layer_weights
     monkeypatch.setattr(attention, "layer_weights", lambda *given: right_weights(*given).flip(0))
-    with pytest.raises(pfnviz.InputError, match=r"attention of TabPFN v2 .* cannot be read"):
+    with pytest.raises(pfnviz.InputError, match=r"attention of TabPFN v2, plain cannot be read"):
         pfnviz.run("deep_attention", seed=1, **settings)
 
 
