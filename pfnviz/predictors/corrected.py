@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pfnviz.arrays import Floats
+from pfnviz.predictors import by_dataset
 from pfnviz.predictors.base import Calls, Context, Wrapper
 from pfnviz.predictors.correcting import regression, trees
 from pfnviz.predictors.correcting.basis import Basis, most_functions
@@ -53,20 +54,13 @@ class Corrected(Wrapper):
         self.check(d=context.d, classes=context.classes)
         if context.n < LEAST_ROWS:
             return self.base.predict(context, query)
-        probabilities = context.uniform(query)
-        for index, points in enumerate(query):
-            probabilities[index] = self.correct(context, index).predict(points)
-        return probabilities
+        return by_dataset.predict(self.correct, context, query)
 
     def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
         self.check(d=context.d, classes=context.classes)
         if context.n < LEAST_ROWS:
             return self.base.keep(context, allowance)
-        allowance = allowance or Allowance()
-        answers = [self.correct(context, index).keep(allowance) for index in range(len(context.x))]
-        return lambda query: np.concatenate(
-            [answer(points[None]) for answer, points in zip(answers, query, strict=True)]
-        )
+        return by_dataset.keep(self.correct, context, allowance)
 
     @property
     def has_error_bars(self) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pfnviz.arrays import Floats, Integers
+from pfnviz.predictors import by_dataset
 from pfnviz.predictors.absolute import is_absolute
 from pfnviz.predictors.base import Calls, Context, Predictor, Wrapper
 from pfnviz.predictors.focusing.blockwise import block_average, block_calls, keep_blocks
@@ -101,20 +102,13 @@ class Focused(Wrapper):
         self.check(d=context.d, classes=context.classes)
         if context.n < LEAST_ROWS:
             return self.base.predict(context, query)
-        probabilities = context.uniform(query)
-        for index, points in enumerate(query):
-            probabilities[index] = self.focus(context, index).predict(points)
-        return probabilities
+        return by_dataset.predict(self.focus, context, query)
 
     def keep(self, context: Context, allowance: Allowance | None = None) -> Kept:
         self.check(d=context.d, classes=context.classes)
         if context.n < LEAST_ROWS:
             return self.base.keep(context, allowance)
-        allowance = allowance or Allowance()
-        answers = [self.focus(context, index).keep(allowance) for index in range(len(context.x))]
-        return lambda query: np.concatenate(
-            [answer(points[None]) for answer, points in zip(answers, query, strict=True)]
-        )
+        return by_dataset.keep(self.focus, context, allowance)
 
     def focus(self, context: Context, index: int = 0) -> Focus:
         """Learn the directions, the patches and the weight from data set `index`. No query has a part in that."""
