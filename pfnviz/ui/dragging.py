@@ -17,10 +17,10 @@ from pfnviz.engine.store import Store, length
 from pfnviz.engine.work import Done, Plan
 from pfnviz.errors import InputError
 from pfnviz.lessons.address import Address, Changes
+from pfnviz.lessons.editing import settings_after
 from pfnviz.lessons.lesson import Edit
 from pfnviz.lessons.outcome import Setup
 from pfnviz.lessons.parts import Figure
-from pfnviz.lessons.settings import read_settings
 from pfnviz.studies.base import StudyResult
 from pfnviz.ui import session
 from pfnviz.ui.explorable import Gesture
@@ -93,10 +93,7 @@ def hear(drawn: Summary, gesture: Gesture) -> None:
 
 def _setup_at(address: Address, number: int, changes: Changes | None = None) -> Setup:
     """Return the experiment's setup after these `changes`, or raise an `InputError` if the page refuses them."""
-    settings = read_settings(address.changed(changes or {}))
-    for name in changes or {}:
-        if name in settings.form.problems:
-            raise InputError(f"That edit was refused, so {name} stays as it was. {settings.form.problems[name]}")
+    settings = settings_after(address, changes or {})
     if number not in settings.setups:
         raise settings.failures.get(number, InputError("That figure is no longer on the page."))
     return settings.setups[number]
