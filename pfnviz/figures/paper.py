@@ -69,7 +69,8 @@ def for_paper(figure: go.Figure, inches: float = DEFAULT_WIDTH) -> dict[str, Any
     """Return a copy of the figure, as a dictionary, that is `inches` wide and can be printed in grey."""
     width = round(check_width(inches) * PIXELS_PER_INCH)
     printed = figure.to_dict()
-    data, layout = printed["data"], printed["layout"]
+    data = printed["data"]
+    layout = printed["layout"]
     greyscale.set_apart(printed)
     _set_type(layout)
     for series in data:
@@ -131,7 +132,8 @@ def _rows_of_panels(layout: _Part) -> list[list[_Panel]]:
     by_top: dict[float, list[_Panel]] = {}
     notes = layout["annotations"]
     for number in [name.removeprefix("xaxis") for name in layout if name.startswith("xaxis")]:
-        x, y = layout[f"xaxis{number}"], layout[f"yaxis{number}"]
+        x = layout[f"xaxis{number}"]
+        y = layout[f"yaxis{number}"]
         title = next((note for note in notes if _stands_on(note, x, y)), None)
         own_notes = [note for note in notes if note.get("xref") in (f"x{number}", f"x{number} domain")]
         by_top.setdefault(y["domain"][1], []).append(_Panel(number, x, y, title, own_notes))
@@ -147,7 +149,8 @@ def _stands_on(note: _Part, x: _Part, y: _Part) -> bool:
 
 def _turn(data: list[_Part], panel: _Panel) -> None:
     """Let the names on the horizontal axis run down the side instead."""
-    x, y = dict(panel.x), dict(panel.y)
+    x = dict(panel.x)
+    y = dict(panel.y)
     panel.x.clear()
     panel.y.clear()
     panel.x.update(y, anchor="y", range=sorted(y["range"]))

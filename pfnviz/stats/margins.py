@@ -42,7 +42,10 @@ def errors_in(table: pd.DataFrame) -> dict[str, Errors]:
 
     found = {}
     for name, prefix in prefixes.items():
-        se, low, high, margin = f"{prefix}se", f"{prefix}low", f"{prefix}high", f"{name}_margin"
+        se = f"{prefix}se"
+        low = f"{prefix}low"
+        high = f"{prefix}high"
+        margin = f"{name}_margin"
         if low in names and high in names:
             found[name] = Errors((se, low, high), table[se], table[low], table[high])
         elif margin in names:

@@ -140,5 +140,6 @@ def _step_towards(
         value = log_posterior(size)
         if value <= best_value:  # the log posterior is concave, so shorter steps are worse still
             break
-        best_size, best_value = size, value
+        best_size = size
+        best_value = value
     return start + best_size * (mode - start), best_value - log_posterior(0)
