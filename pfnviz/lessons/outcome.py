@@ -26,7 +26,6 @@ class Outcome:
     answer: str  # in Markdown, with its terms explained; empty if the experiment gives none
     parts: tuple[Part, ...]
     numbers: str  # a table in Markdown; empty until the work is finished
-    right_choice: int | None = None  # of the lesson's guess
 
     @property
     def figures(self) -> list[Figure]:
@@ -59,13 +58,11 @@ class Setup:
             return None
         arrange = Arranger(self.address, draw=lambda shown: self.draw(result, shown))
         answers = self.experiment.answers
-        guess = lesson_of(self.address.page).guess if self.number == 0 and is_finished else None
         return Outcome(
             verdict=arrange(claim_box.verdict(self.values, self.study, done if is_finished else None)),
             answer=glossary.explain_text(self.experiment.answer(result)) if answers else "",
             parts=arrange([*self._content(result), *attributions(self.study)]),
             numbers=_markdown_table(result.numbers) if answers and is_finished else "",
-            right_choice=guess.right_choice(result) if guess else None,
         )
 
     def draw(self, result: StudyResult, shown: Shown) -> Figure:

@@ -9,6 +9,7 @@ from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.engine.work import Done
 from pfnviz.lessons.address import Address
+from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.outcome import Outcome
 from pfnviz.lessons.page import Page, open_page
 
@@ -33,6 +34,12 @@ class FinishedPage:
     def result(self) -> Any:
         """That of the first experiment."""
         return self.results[0]
+
+    @property
+    def right_choice(self) -> int | None:
+        """That of the lesson's guess on this run. It is None if there is no guess, or the run cannot tell."""
+        guess = lesson_of(self.page.address.page).guess
+        return guess.right_choice(self.result) if guess else None
 
     @property
     def _setups(self) -> Any:

@@ -71,14 +71,14 @@ def test_the_short_route_asks_first_and_its_summary_knows_the_guesses(site, offl
     offline.get_by_role("link", name="Start the short route").click()
     expect(offline.locator(".paintable")).to_have_attribute("aria-busy", "false")
     expect(offline.locator(ANSWER)).to_be_hidden()
-    right = read("/playground").outcomes[0].right_choice
+    right = read("/playground").right_choice
     offline.locator(".choice").nth(right).click()
     expect(offline.locator(ANSWER)).to_be_visible()
     expect(offline.get_by_role("link", name="Next:")).to_have_attribute("href", re.compile(r"inside.html\?route=short"))
 
     offline.goto(f"{(site / 'posterior.html').as_uri()}?route=short")
     expect(offline.locator(ANSWER)).to_be_hidden()
-    wrong = read("/posterior").outcomes[0].right_choice - 1
+    wrong = read("/posterior").right_choice - 1
     offline.locator(".choice").nth(wrong).click()
     expect(offline.locator(FIGURE)).to_be_attached()
     expect(offline.locator(".stepper a").first).to_have_attribute("href", re.compile(r"\?route=short$"))

@@ -46,7 +46,7 @@ def test_the_scripts_rule_lowers_the_bias_at_the_farthest_points():
     finished = tried("figure-1", "See where the error lies")
     assert finished.result.conclusion == (Comparison.HIGHER, Comparison.LOWER)
     assert finished.result.last_over_first("bias2", "farthest 1%").high < 0.5
-    assert finished.outcomes[0].right_choice is None
+    assert finished.right_choice is None
 
 
 def test_shared_points_hide_the_bias_and_the_gain():

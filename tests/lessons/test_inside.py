@@ -14,7 +14,7 @@ def opening():
 def test_it_opens_on_the_playgrounds_prediction_and_decides_the_guess(opening):
     assert opening.result.p1 == pytest.approx(read("/playground").result.p1("pfn"), abs=1e-5)
     assert opening.result.conclusion is Agreement.LOOSE
-    assert opening.outcomes[0].right_choice == 1
+    assert opening.right_choice == 1
 
 
 def test_shuffled_rows_change_no_map(opening):

@@ -16,7 +16,7 @@ def error(result, name):
 
 def test_the_guess_is_decided_and_the_correction_helps():
     finished = read("/localization")
-    choice = lesson_of("localization").guess.choices[finished.outcomes[0].right_choice]
+    choice = lesson_of("localization").guess.choices[finished.right_choice]
     assert choice.text == "It falls"
     assert error(finished.result, "localized") < error(finished.result, "plain") / 2
     assert finished.results[2].conclusion is Comparison.LOWER

@@ -18,7 +18,7 @@ def after(link, **gesture):
 def test_the_guess_is_decided_on_the_opening_board():
     finished = read("/playground")
     assert finished.result.conclusion == (True, False)
-    assert finished.outcomes[0].right_choice == 1
+    assert finished.right_choice == 1
 
 
 def test_an_empty_board_favours_no_class():

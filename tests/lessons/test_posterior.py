@@ -50,7 +50,7 @@ def test_a_logistic_prior_is_sure_and_wrong_about_a_bump():
 
 def test_the_guess_is_decided():
     finished = read("/posterior")
-    choice = lesson_of("posterior").guess.choices[finished.outcomes[0].right_choice]
+    choice = lesson_of("posterior").guess.choices[finished.right_choice]
     assert choice.conclusion is Update.NEARER
 
 

@@ -28,7 +28,7 @@ def test_the_default_and_the_tries_open_from_shipped_results(tmp_path):
 
 
 def test_the_guess_is_decided():
-    choice = lesson_of("training").guess.choices[read("/training").outcomes[0].right_choice]
+    choice = lesson_of("training").guess.choices[read("/training").right_choice]
     assert choice.conclusion is Progress.CLOSE
 
 
