@@ -2,7 +2,8 @@
 
 The browser sends its address with every request. On a busy server that can be several edits old, as the browser hears
 of each edit only from the server. So a run that an edit has caused goes on from the session's address, and writes it to
-the browser. Any other run comes from a link, Back or Forward, and takes the browser's address.
+the browser. Any other run comes from a link, Back or Forward, and takes the browser's address. So does a run whose
+address the tab has not had since it arrived, whatever else seems to have caused that run.
 """
 
 import math
@@ -23,6 +24,7 @@ _CROSSING_SECONDS = 1.0  # a request that comes this soon after an address was w
 @dataclass
 class _Tab:
     address: Address
+    known: set[Address]  # those that a browser which is behind may still send: the first, and all that were written
     messages: list[Text] = field(default_factory=list)  # on the last edit
     stays: bool = False  # the next run of the whole page comes from the page itself
     is_run_asked_for: bool = False  # the browser has itself asked for that run
@@ -50,11 +52,12 @@ def is_at(page: str) -> bool:
 def begin_run(page: str) -> bool:
     """Settle the address for a run of the whole `page`, and tell whether the reader has just arrived at it."""
     in_browser = Address.of(page, **st.query_params.to_dict())
-    if is_at(page) and _tab().stays:
+    if is_at(page) and _tab().stays and in_browser in _tab().known:
         tab = _tab()
         if in_browser == tab.address:
             tab.written = -math.inf
         elif not tab.is_untouched:
+            tab.known.add(tab.address)
             st.query_params.from_dict(tab.address.parameters)
             tab.written = time.monotonic()
         tab.stays = False
@@ -65,9 +68,9 @@ def begin_run(page: str) -> bool:
         # Writing has a price, so it is not always done: it can add the old page at its defaults to the history.
         st.query_params.from_dict(in_browser.parameters)
     came_by_the_menu = _KEY in st.session_state and not is_at(page) and not in_browser.pairs
-    if came_by_the_menu and address().is_presented:  # the menu's links can hold no parameter
-        in_browser = in_browser.changed({PRESENT: "1"})
-    st.session_state[_KEY] = _Tab(in_browser)
+    lecture_goes_on = came_by_the_menu and address().is_presented  # the menu's links can hold no parameter
+    arrived_at = in_browser.changed({PRESENT: "1"}) if lecture_goes_on else in_browser
+    st.session_state[_KEY] = _Tab(arrived_at, known={in_browser})
     return True
 
 

@@ -5,6 +5,7 @@ value back, and that cannot be told from a move. When the address changes a valu
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -54,12 +55,15 @@ def show(control: Control, *, is_outside_fragments: bool = False) -> None:
         widgets.made += 1
         key = f"{control.name}#{widgets.made}"
     widgets.by_name[control.name] = _Widget(control, key, control.value)
-    _draw(control, key=key, help=control.help, on_change=_hear_from_outside if is_outside_fragments else take_moves)
+    hear = partial(_hear_from_outside, key, control.value) if is_outside_fragments else take_moves
+    _draw(control, key=key, help=control.help, on_change=hear)
 
 
-def _hear_from_outside() -> None:
+def _hear_from_outside(key: str, drawn_with: Any) -> None:
+    """Streamlit also calls this, with no move, for a replaced widget that the browser has not yet removed."""
     take_moves()
-    session.await_run()
+    if as_text(st.session_state.get(key, drawn_with)) != as_text(drawn_with):
+        session.await_run()
 
 
 def _draw(control: Control, **usual: Any) -> None:

@@ -195,6 +195,26 @@ def test_back_and_forward_retrace_a_try_and_an_edit_and_the_banner_follows(page,
     expect_address(page, "/posterior", **after_the_edit)
 
 
+def test_back_counts_while_the_browser_still_shows_controls_that_the_server_has_replaced(page, url):
+    line = Line(page)
+    open_page(page, f"{url}/posterior?n=3")
+    with line.gesture():
+        page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+    expect_address(page, "/posterior", n=4)
+    with line.busy():
+        with line.gesture():
+            page.go_back()
+        with line.gesture():  # this request comes with the values of the controls from before Back
+            page.go_forward()
+        with line.gesture():
+            page.go_back()
+        with line.gesture():
+            page.go_forward()
+    wait_for_figures(page)
+    expect(page.get_by_test_id("stSidebar").get_by_role("slider").first).to_have_attribute("aria-valuetext", "4")
+    expect_address(page, "/posterior", n=4)
+
+
 def test_a_page_that_lowers_its_defaults_does_not_trap_back(page, url):
     open_page(page, f"{url}/trees")
     before = entries(page)

@@ -119,6 +119,18 @@ def test_an_edit_that_a_fragment_hears_first_outlasts_the_browsers_own_request(m
     assert streamlit.rerun.call_count == 1
 
 
+def test_back_counts_though_it_comes_just_as_the_page_runs_itself_again(monkeypatch):
+    streamlit = Mock(session_state={}, **{"query_params.to_dict.return_value": {"seed": "1"}})
+    monkeypatch.setattr(session, "st", streamlit)
+    session.begin_run("trees")
+    session.change({"seed": 2})
+    session.begin_run("trees")
+    session.rerun()  # a job has ended, and the browser's request takes the place of this run
+    streamlit.query_params.to_dict.return_value = {}
+    assert session.begin_run("trees")
+    assert session.address().parameters == {}
+
+
 def test_a_control_that_mounts_late_still_shows_the_links_value(no_work):
     app = visit("figure-1", truth="rings(d=3)", sizes="50,100").run()
     truth, d, sizes = (widget(app, name).proto for name in ("truth", "truth/d", "sizes"))
