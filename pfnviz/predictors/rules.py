@@ -7,7 +7,7 @@ from numbers import Integral
 from pfnviz.errors import InputError, real_number
 
 RULES = ("paper", "scaled", "script", "localpfn", "root")
-DEFAULT_RULE = "root"  # of localization; chosen on draws from the prior: see docs/network.md
+DEFAULT_RULE = "root"  # of localization; chosen on draws from the prior: see docs/remedies.md
 DEFAULT_PREFACTOR = 10.0  # of the scaled rule
 _RULE_TITLES = {
     "paper": "printed rule",
