@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pfnviz.arrays import Floats
-from pfnviz.bayes.family import Law, is_discrete, mesh
+from pfnviz.arrays import Floats, mesh
+from pfnviz.bayes.family import Law, is_discrete
 from pfnviz.bayes.quadrature import ByQuadrature, Cells, log_sum_exp
 from pfnviz.engine.keys import outline
 from pfnviz.errors import InputError

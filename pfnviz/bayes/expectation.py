@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, roots_hermitenorm
 
-from pfnviz.arrays import Floats
-from pfnviz.bayes.family import Family, Law, is_discrete, mesh
+from pfnviz.arrays import Floats, mesh
+from pfnviz.bayes.family import Family, Law, is_discrete
 from pfnviz.errors import InputError
 
 _ORDERS = {1: (24, 48, 96, 192, 384, 768, 1536, 3072), 2: (12, 20, 32, 64, 96)}  # by the parts of a row

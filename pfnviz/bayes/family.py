@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, mesh
 from pfnviz.engine.cancel import blocks
 from pfnviz.engine.seeds import stream
 
@@ -19,11 +19,6 @@ Law: TypeAlias = Any  # a frozen univariate scipy.stats distribution, for which 
 _BLOCK_ENTRIES = 200_000  # of a log likelihood [rows, G] that is held at once
 _EDGE = 1e-13  # parameters stay this share of the box away from its edge, where a density may vanish
 _GRID_POINTS = {1: 401, 2: 101}  # along each axis, by the number of parameters
-
-
-def mesh(axes: Sequence[Floats]) -> Floats:
-    """Every combination of the axes' values, as [points, axes], with the first axis changing fastest."""
-    return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, len(axes))
 
 
 def is_discrete(law: Law) -> bool:

@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pfnviz.arrays import Floats
-from pfnviz.bayes.family import Family, Posterior, mesh
+from pfnviz.arrays import Floats, mesh
+from pfnviz.bayes.family import Family, Posterior
 from pfnviz.errors import InputError
 
 WORST_ERROR = 1e-4  # a result that moves by more at the finest resolution is refused

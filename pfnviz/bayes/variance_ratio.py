@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pfnviz.arrays import Floats
-from pfnviz.bayes.family import Family, mesh
+from pfnviz.arrays import Floats, mesh
+from pfnviz.bayes.family import Family
 from pfnviz.bayes.landscape import Landscape
 
 _CLOSE = 1e-4  # where "close to the optimal set" and "close to the edge" begin, in relative terms

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from pfnviz.arrays import Floats, Integers
+from pfnviz.arrays import Floats, Integers, mesh
 from pfnviz.errors import one_of, real_number
 from pfnviz.priors.base import Draw, Posterior, TractablePrior
 from pfnviz.priors.newton import fit_logistic
@@ -99,7 +99,7 @@ def _grid_around(mode: Floats, hessian: Floats) -> tuple[Floats, Floats]:
     # A wide posterior needs a finer grid, since the logistic function turns within its width.
     step = float(np.clip(_COEFFICIENT_STEP / np.abs(root).max(), _FINEST_STEP, _COARSEST_STEP))
     axes = [np.arange(-_GRID_REACH, _GRID_REACH, step)] * k
-    t = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, k)
+    t = mesh(axes)
     nodes = mode + 2 * np.sinh(t / 2) @ root.T
     widths = step * np.cosh(t / 2) * np.diag(root)
     return nodes, widths

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, mesh
 from pfnviz.truths.base import TruthModel
 from pfnviz.truths.named import Sine
 
@@ -19,8 +19,7 @@ def grid_axis(truth: TruthModel) -> Floats:
 
 def grid(truth: TruthModel = GAUSSIAN_LINE) -> Floats:
     """The grid as [points, d], with the first feature changing fastest."""
-    coordinates = np.meshgrid(*[grid_axis(truth)] * truth.d)
-    return np.stack(coordinates, axis=-1).reshape(-1, truth.d)
+    return mesh([grid_axis(truth)] * truth.d)
 
 
 def quantiles(truth: TruthModel, count: int = 100) -> Floats:

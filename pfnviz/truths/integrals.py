@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import null_space
 from scipy.special import chndtr, logsumexp, roots_genlaguerre
 
-from pfnviz.arrays import Floats
+from pfnviz.arrays import Floats, mesh
 from pfnviz.errors import InputError
 from pfnviz.truths.base import TruthModel
 
@@ -215,7 +215,7 @@ def _tilt_on_a_grid(truth: TruthModel, b: Floats) -> _TiltedFeatures:
     lines = [line(truth, centre=shift) for shift in b]
     node_axes = [nodes for nodes, _ in lines]
     length_axes = [lengths for _, lengths in lines]
-    x = np.stack(np.meshgrid(*node_axes), axis=-1).reshape(-1, truth.d)
+    x = mesh(node_axes)
     volumes = np.prod(np.meshgrid(*length_axes), axis=0).ravel()
     log_mass = np.log(volumes) + truth.log_density(x) + x @ b
     return _TiltedFeatures(x, log_mass, variance_left_out=0)

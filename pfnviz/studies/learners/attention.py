@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Arrays, Floats
+from pfnviz.arrays import Arrays, Floats, mesh
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.predictors.attention import Attention
 from pfnviz.predictors.base import Context
@@ -137,7 +137,7 @@ class AttentionWeightsResult(StudyResult):
             moved = grid_axis(truth) + shift
             beyond = [] if truth.features == "bounded" else moved[np.abs(moved) > self.reach]
             axes.append(np.union1d(unmoved, beyond))
-        return np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, truth.d)
+        return mesh(axes)
 
     @property
     def heads(self) -> pd.DataFrame:

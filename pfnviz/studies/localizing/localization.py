@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Arrays, Floats
+from pfnviz.arrays import Arrays, Floats, mesh
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
 from pfnviz.predictors.base import Context, Predictor
@@ -50,7 +50,7 @@ def swings(truth: TruthModel) -> float:
 def square_grid(truth: TruthModel, side: int) -> Floats:
     """The points [side², 2] of a map, with the first feature changing fastest."""
     axis = np.linspace(-truth.reach, truth.reach, side)
-    return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    return mesh([axis, axis])
 
 
 def squared_error(truth: TruthModel, points: Floats, p1: Floats) -> float:

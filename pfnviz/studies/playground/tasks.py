@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pfnviz.arrays import Arrays, Floats, Integers
+from pfnviz.arrays import Arrays, Floats, Integers, mesh
 from pfnviz.errors import InputError
 from pfnviz.predictors.base import Context, Predictor
 from pfnviz.studies.playground.points import REACH
@@ -22,7 +22,7 @@ def cell_centres(resolution: int) -> Floats:
 def board_grid(resolution: int) -> Floats:
     """The centres of all cells as [resolution², 2], with the first feature changing fastest."""
     axis = cell_centres(resolution)
-    return np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    return mesh([axis, axis])
 
 
 @dataclass(frozen=True)
