@@ -1,13 +1,10 @@
 """The parameters, controls and gestures by which a reader edits rows that have real responses."""
 
-from collections.abc import Callable
-from typing import Any
-
 from pfnviz.errors import InputError, real_number, whole_number
-from pfnviz.lessons.address import Changes, as_text, to_number
+from pfnviz.lessons.address import Changes, to_number
 from pfnviz.lessons.form import Form
 from pfnviz.lessons.lesson import Edit
-from pfnviz.lessons.pickers.row_edits import MOST_EDITS
+from pfnviz.lessons.pickers import edit_lists
 from pfnviz.studies.grids import GAUSSIAN_LINE
 from pfnviz.studies.training.real_rows import Move, Point, PointEdits, checked_move, checked_point
 from pfnviz.studies.training.regression import PICTURE_SIZES
@@ -17,16 +14,11 @@ _DECIMALS = 2  # of a point that a gesture sets
 
 def edits(form: Form, n: int) -> PointEdits:
     """The parameters add, move and remove, for n drawn rows."""
-
-    def listed(label: str, name: str, options: list[str], parse: Callable[[str], Any], **more: Any) -> tuple[Any, ...]:
-        texts = form.several(label, name, (), options, lambda text: as_text([parse(text)]), fewest=0, **more)
-        return tuple(map(parse, texts))
-
     form.button("Undo all edits", "undo", lambda: dict.fromkeys(PointEdits._fields))
     return PointEdits(
-        add=listed("Added rows, as x:y", "add", ["-2:1", "2:0"], _point, most=MOST_EDITS, repeats=True),
-        move=listed("Moved rows, as number:x:y", "move", [], _move, most=MOST_EDITS),
-        remove=listed("Removed rows", "remove", [str(row) for row in range(1, n + 1)], _row_number, most=MOST_EDITS),
+        add=edit_lists.read(form, "Added rows, as x:y", "add", ["-2:1", "2:0"], _point, repeats=True),
+        move=edit_lists.read(form, "Moved rows, as number:x:y", "move", [], _move),
+        remove=edit_lists.read(form, "Removed rows", "remove", range(1, n + 1), _row_number),
     )
 
 
@@ -43,9 +35,7 @@ def after_gesture(edit: Edit) -> Changes:
             after = before.moving(gesture["index"], _placed(*gesture["value"]))
         case _:
             return edit.move_handle()
-    if max(map(len, after)) > MOST_EDITS:
-        raise InputError(f"That edit was not made, as the page takes at most {MOST_EDITS} edits of each kind.")
-    return after._asdict()
+    return edit_lists.as_changes(after)
 
 
 def _placed(x: object, y: object) -> Point:

@@ -1,19 +1,18 @@
 """The parameters, controls and gestures by which a reader edits the rows of one data set."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
-from typing import Any
 
 import numpy as np
 
 from pfnviz.errors import InputError, real_number, whole_number
-from pfnviz.lessons.address import Address, Changes, as_text, to_number
+from pfnviz.lessons.address import Address, Changes, to_number
 from pfnviz.lessons.form import Form
 from pfnviz.lessons.lesson import Edit
+from pfnviz.lessons.pickers import edit_lists
 from pfnviz.studies.bayes.posterior import SIZES
 from pfnviz.studies.bayes.row_edits import FARTHEST_X, Edits, Move, Row
 
-MOST_EDITS = 200  # of each kind
 _FEWEST_DECIMALS = 2  # of the x of a row that a click adds
 
 
@@ -21,13 +20,15 @@ def edits(form: Form, n: int) -> Edits:
     """The parameters add, flip, remove and move, for n drawn rows. The parameter click says what a click does."""
     form.choice("A click on a row", "click", "flip", {"flip": "flips its label", "remove": "removes it"})
     form.button("Undo all edits", "undo", lambda: dict.fromkeys(Edits._fields))
-    add = _list(form, "Added rows, as x:y", "add", ["-2:1", "2:0"], _added_row, repeats=True, change=_replace_added)
+    add = edit_lists.read(
+        form, "Added rows, as x:y", "add", ["-2:1", "2:0"], _added_row, repeats=True, change=_replace_added
+    )
     numbers = [*range(1, n + 1), *range(-1, -len(add) - 1, -1)]
     return Edits(
         add=add,
-        flip=_list(form, "Flipped rows", "flip", numbers, _row_number),
-        remove=_list(form, "Removed rows", "remove", numbers, _row_number),
-        move=_list(form, "Moved rows, as number:x", "move", [], _move),
+        flip=edit_lists.read(form, "Flipped rows", "flip", numbers, _row_number),
+        remove=edit_lists.read(form, "Removed rows", "remove", numbers, _row_number),
+        move=edit_lists.read(form, "Moved rows, as number:x", "move", [], _move),
     )
 
 
@@ -48,9 +49,7 @@ def after_gesture(edit: Edit) -> Changes:
             after = before.moving(row, gesture["value"][0])
         case _:
             return edit.move_handle()
-    if max(map(len, after)) > MOST_EDITS:
-        raise InputError(f"That edit was not made, as the page takes at most {MOST_EDITS} edits of each kind.")
-    return after._asdict()
+    return edit_lists.as_changes(after)
 
 
 def _rounded(x: float, splits: Sequence[float]) -> float:
@@ -61,18 +60,6 @@ def _rounded(x: float, splits: Sequence[float]) -> float:
     return next(candidate for candidate in candidates if np.searchsorted(splits, candidate) == cell)
 
 
-def _list(
-    form: Form, label: str, name: str, options: Iterable[object], parse: Callable[[str], Any], **more: Any
-) -> tuple[Any, ...]:
-    """The edits of one kind. The form holds them as text."""
-
-    def standard_form(text: str) -> str:
-        return as_text([parse(text)])
-
-    texts = form.several(label, name, (), map(str, options), standard_form, fewest=0, most=MOST_EDITS, **more)
-    return tuple(map(parse, texts))
-
-
 def _replace_added(address: Address, texts: list[str]) -> Changes:
     """The added rows that stay are numbered anew, and their other edits go with them."""
     before = edits(Form(address), n=0)
@@ -80,7 +67,8 @@ def _replace_added(address: Address, texts: list[str]) -> Changes:
 
 
 def _row_number(text: str) -> int:
-    return whole_number("Each row", to_number(text), -MOST_EDITS, SIZES[-1])  # added rows count down from -1
+    lowest = -edit_lists.MOST_EDITS  # added rows count down from -1
+    return whole_number("Each row", to_number(text), lowest, SIZES[-1])
 
 
 def _added_row(text: str) -> Row:
