@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from pfnviz.errors import InputError
+from pfnviz.lessons.pickers.predictors import menu_specs
 from pfnviz.networks.checkpoint import BUNDLED, shipped
 from pfnviz.networks.settings import Architecture
 from pfnviz.predictors import PREDICTORS
-from pfnviz.predictors.base import Wrapper
-from pfnviz.predictors.plugins import Plugin, available
+from pfnviz.predictors.plugins import available
 
 _PREDICTORS = {  # by spec, as the menu calls them
     "pfn": "Network",
@@ -42,10 +42,8 @@ def menu_label(spec: str) -> str:
 
 def offered_predictors() -> list[str]:
     """Return the specs of all that can run here: the ones above, the plugins, and any other that wraps none."""
-    plugins = [f"plugin({name!r})" for name in available()]
-    registered = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper | Plugin)]
     offered = []
-    for spec in dict.fromkeys([*_PREDICTORS, *plugins, *registered, "tabpfn(mode=plain)"]):
+    for spec in dict.fromkeys([*_PREDICTORS, *menu_specs(available())]):
         with suppress(InputError):
             offered.append(checked_predictor(spec))
     return offered

@@ -1,6 +1,6 @@
 """Controls for predictors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from pfnviz.lessons import labels
@@ -37,12 +37,17 @@ def predictors(
     return form.several(label, name, default, options, checked, most=most, words=labels.predictor, help=_HELP)
 
 
-@cache
-def _offered(d: int, plugin_names: tuple[str, ...]) -> tuple[str, ...]:
-    """Return the specs of the plugins, and of the registered predictors that wrap no other, that take d features."""
+def menu_specs(plugin_names: Iterable[str]) -> list[str]:
+    """Return the specs that every menu lists: these plugins, and the registered predictors that wrap no other."""
     plugins = [f"plugin({name!r})" for name in plugin_names]
     registered = [name for name in PREDICTORS.entries if not issubclass(PREDICTORS.load(name), Wrapper | Plugin)]
-    specs = [*plugins, *registered, "tabpfn(mode=plain)"]
+    return [*plugins, *registered, "tabpfn(mode=plain)"]
+
+
+@cache
+def _offered(d: int, plugin_names: tuple[str, ...]) -> tuple[str, ...]:
+    """Return those of the `menu_specs` that take d features."""
+    specs = menu_specs(plugin_names)
     specs.sort(key=lambda spec: "tabpfn" in spec)  # TabPFN comes last
 
     offered = []
