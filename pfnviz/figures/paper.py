@@ -4,7 +4,6 @@ Type keeps its size at every width. Panels that do not fit side by side stand be
 wrapped, and the figure grows as high as that needs. Lengths are in CSS pixels, of which an inch has 96.
 """
 
-import html
 import itertools
 import math
 import re
@@ -15,6 +14,7 @@ import plotly.graph_objects as go
 
 from pfnviz.errors import real_number
 from pfnviz.figures import greyscale, theme
+from pfnviz.figures.lettering import TYPE, width_of, wrapped
 from pfnviz.stats import margins
 
 PIXELS_PER_INCH = 96
@@ -22,12 +22,8 @@ DEFAULT_WIDTH = 6.5  # inches: the text of a page with one column
 _NARROWEST = 2.5
 _WIDEST = 20
 
-_TYPE = 10  # 7.5 points
 _TITLE_TYPE = 11
 _FAMILY = "Arial, Helvetica, 'Liberation Sans', sans-serif"
-_LETTER = 0.56  # the width of most letters, as a share of the type's size
-_LETTERS = dict.fromkeys("iljtfrI .,:;'|/()-", 0.3) | dict.fromkeys("ABCDEGHKNOPQRSUVXYw", 0.72)
-_LETTERS |= dict.fromkeys("mMW%@●■▲◆○□△◇✚✖★◀▶☆", 0.9)
 _LINE = 13
 _LEGEND_LINE = 19
 _LEGEND_SYMBOL = 46  # with the space on both sides
@@ -97,14 +93,14 @@ def for_paper(figure: go.Figure, inches: float = DEFAULT_WIDTH) -> dict[str, Any
 
 
 def _set_type(layout: _Part) -> None:
-    layout["font"] = {"family": _FAMILY, "size": _TYPE, "color": theme.INK}
+    layout["font"] = {"family": _FAMILY, "size": TYPE, "color": theme.INK}
     layout["paper_bgcolor"] = "white"
     for note in layout.setdefault("annotations", []):
-        note.setdefault("font", {})["size"] = _TYPE
+        note.setdefault("font", {})["size"] = TYPE
     for name, axis in layout.items():
         if re.fullmatch(r"[xy]axis\d*", name):
-            axis["tickfont"] = {"size": _TYPE}
-            axis.setdefault("title", {}).update(font={"size": _TYPE}, standoff=4)
+            axis["tickfont"] = {"size": TYPE}
+            axis.setdefault("title", {}).update(font={"size": TYPE}, standoff=4)
             if axis.get("type") == "log":  # Exponents and the labels of minor ticks would be set in smaller type.
                 axis["minorloglabels"] = "complete"
                 axis.setdefault("tickformat", ",~g")
@@ -121,7 +117,7 @@ def _thin(series: _Part) -> None:
     if series.get("type") == "scatter" and "markers" in series.get("mode", ""):
         series["cliponaxis"] = False  # A marker on the panel's edge is drawn whole. Those beyond it stay hidden.
     if "textfont" in series:
-        series["textfont"]["size"] = _TYPE
+        series["textfont"]["size"] = TYPE
         series["cliponaxis"] = False
     if series.get("textposition") == "bottom center":  # Labels in a row have twice the room if they take turns.
         series["textposition"] = [f"{('top', 'bottom')[index % 2]} center" for index in range(len(series["text"]))]
@@ -171,17 +167,17 @@ def _set_legend(data: list[_Part], layout: _Part, width: int) -> int:
     """Set the legend in columns at the foot of the figure, and return its height."""
     for series in data:
         if "name" in series:
-            series["name"] = _wrapped(series["name"], width - _LEGEND_SYMBOL - 2 * _EDGE)
+            series["name"] = wrapped(series["name"], width - _LEGEND_SYMBOL - 2 * _EDGE)
     names = [series["name"] for series in data if series.get("showlegend") is not False and series.get("name")]
     names = list(dict.fromkeys(names))
     if not names or layout.get("showlegend") is False:
         layout["showlegend"] = False
         return 0
-    columns = max(1, int(width // (_LEGEND_SYMBOL + max(map(_width_of, names)))))
+    columns = max(1, int(width // (_LEGEND_SYMBOL + max(map(width_of, names)))))
     order = "reversed" if layout.get("legend", {}).get("traceorder") == "reversed" else "normal"
     layout["showlegend"] = True
     place = {"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"}
-    layout["legend"] = {"font": {"size": _TYPE}, "maxheight": 10_000, "traceorder": order, **place}
+    layout["legend"] = {"font": {"size": TYPE}, "maxheight": 10_000, "traceorder": order, **place}
     extra_lines = sum(name.count("<br>") for name in names)
     return math.ceil(len(names) / columns) * _LEGEND_LINE + extra_lines * _LINE + 2 * _EDGE
 
@@ -215,7 +211,7 @@ def _arrange(layout: _Part, lines: list[list[_Panel]], width: int, right: int, f
         _fit_horizontal_axis(panel.x, panel_width)
         if panel.title:
             panel.title["font"]["size"] = _TITLE_TYPE
-            panel.title["text"] = _wrapped(panel.title["text"], panel_width + _RIGHT_EDGE, _TITLE_TYPE)
+            panel.title["text"] = wrapped(panel.title["text"], panel_width + _RIGHT_EDGE, _TITLE_TYPE)
     for line, next_line in itertools.pairwise(lines):
         for panel, below in zip(line, next_line, strict=False):
             if panel.x["title"].get("text") == below.x["title"].get("text"):
@@ -239,7 +235,7 @@ def _arrange(layout: _Part, lines: list[list[_Panel]], width: int, right: int, f
     if "coloraxis" in layout:
         bar = layout["coloraxis"].setdefault("colorbar", {})
         bar.update(len=panel_height / inner_height, y=1, yanchor="top", ypad=0, x=1, xpad=6, thickness=8)
-        bar.setdefault("title", {})["font"] = {"size": _TYPE}
+        bar.setdefault("title", {})["font"] = {"size": TYPE}
     layout["margin"] = {"l": left, "r": right, "t": heads[0], "b": feet[-1] + foot}
     layout.update(width=width, height=math.ceil(heads[0] + inner_height + feet[-1] + foot))
     return panel_width, panel_height
@@ -252,7 +248,7 @@ def _panel_height(panels: list[_Panel], panel_width: float, room: float) -> floa
     if any(panel.is_map for panel in panels):
         wanted = min(most, panel_width)
     names = max(len(panel.y.get("ticktext", ())) for panel in panels)
-    titles = max(_width_of(panel.y["title"].get("text", "")) for panel in panels)
+    titles = max(width_of(panel.y["title"].get("text", "")) for panel in panels)
     return max(least, min(wanted, room), names * _LINE, titles / 2)
 
 
@@ -262,9 +258,9 @@ def _axis_width(axis: _Part) -> float:
         return _EDGE + _RIGHT_EDGE
     title = axis["title"]
     if title.get("text"):
-        title["text"] = _wrapped(title["text"], max(_PANEL_HEIGHTS[0] + 2 * _LINE, 0.7 * _width_of(title["text"])))
+        title["text"] = wrapped(title["text"], max(_PANEL_HEIGHTS[0] + 2 * _LINE, 0.7 * width_of(title["text"])))
     labels = axis.get("ticktext", ["0" * _TICK_LETTERS])
-    ticks = 0 if axis.get("showticklabels") is False else max(_width_of(str(label)) for label in labels)
+    ticks = 0 if axis.get("showticklabels") is False else max(width_of(str(label)) for label in labels)
     return _EDGE + ticks + _height_of(title)
 
 
@@ -272,20 +268,20 @@ def _axis_height(axis: _Part) -> float:
     """The room that a horizontal axis needs."""
     names = axis.get("ticktext", ["0"])
     ticks = _LINE * max(name.count("<br>") + 1 for name in names)
-    slant = math.sin(math.radians(-axis["tickangle"])) * max(map(_width_of, names))
+    slant = math.sin(math.radians(-axis["tickangle"])) * max(map(width_of, names))
     return _EDGE + ticks + slant + _height_of(axis["title"])
 
 
 def _fit_horizontal_axis(axis: _Part, width: float) -> None:
     """Wrap the title and the names of the ticks. If a word is wider than a tick's share of the axis, they slant."""
     if axis["title"].get("text"):
-        axis["title"]["text"] = _wrapped(axis["title"]["text"], width + _RIGHT_EDGE)
+        axis["title"]["text"] = wrapped(axis["title"]["text"], width + _RIGHT_EDGE)
     axis["tickangle"] = 0
     if "ticktext" in axis:
         names = list(map(str, axis["ticktext"]))
         share = width / len(names)
-        words_fit = all(_width_of(word) <= share for name in names for word in name.split())
-        axis["ticktext"] = [_wrapped(name, share) for name in names] if words_fit else names
+        words_fit = all(width_of(word) <= share for name in names for word in name.split())
+        axis["ticktext"] = [wrapped(name, share) for name in names] if words_fit else names
         axis["tickangle"] = 0 if words_fit else -_SLANT
 
 
@@ -296,7 +292,7 @@ def _thin_ticks(axis: _Part, width: float) -> None:
     pixels_per_decade = width / (axis["range"][1] - axis["range"][0])
     kept: list[float] = []
     for size in sorted(axis["tickvals"], reverse=True):
-        if not kept or pixels_per_decade * math.log10(kept[-1] / size) >= _width_of(f"{kept[-1]:,}  "):
+        if not kept or pixels_per_decade * math.log10(kept[-1] / size) >= width_of(f"{kept[-1]:,}  "):
             kept.append(size)
     axis["tickvals"] = kept[::-1]
 
@@ -313,7 +309,7 @@ def _fit_notes(panel: _Panel, glyphs: dict[str, str], width: float, height: floa
         colour = note["font"].get("color", "")
         if colour.startswith("#"):
             note["font"]["color"] = theme.darker(colour)
-        note["text"] = _wrapped(note["text"], width)
+        note["text"] = wrapped(note["text"], width)
         note.setdefault("align", note.get("xanchor", "center"))
         if note["xref"].endswith("domain") and note["x"] == 1 and note.get("yref") == f"y{panel.number}":
             note["text"] = f"{glyphs.get(colour, '')} {note['text']}".strip()
@@ -326,11 +322,11 @@ def _make_room(panel: _Panel, labels: list[_Part], width: float, height: float) 
     """Stretch the horizontal axis until the labels stand right of its last tick, and move them a line apart."""
     if _is_size_axis(panel.x):
         start = panel.x["range"][0]
-        share = min(0.5, (2 * _EDGE + max(_width_of(label["text"]) for label in labels)) / width)
+        share = min(0.5, (2 * _EDGE + max(width_of(label["text"]) for label in labels)) / width)
         panel.x["range"] = [start, start + (math.log10(max(panel.x["tickvals"])) - start) / (1 - share)]
 
     bottom, top = panel.y["range"]
-    line = (top - bottom) * (_TYPE + 1) / height
+    line = (top - bottom) * (TYPE + 1) / height
     labels.sort(key=lambda label: label["y"])
     floor = bottom + line / 2
     for label in labels:
@@ -343,26 +339,5 @@ def _make_room(panel: _Panel, labels: list[_Part], width: float, height: float) 
         ceiling = label["y"] - line
 
 
-def _width_of(text: str, size: int = _TYPE) -> float:
-    """About how wide Plotly's `text` is."""
-    lines = [html.unescape(re.sub("<.*?>", "", line)) for line in text.split("<br>")]
-    return size * max(sum(_LETTERS.get(letter, _LETTER) for letter in line) for line in lines)
-
-
 def _height_of(part: _Part) -> int:
     return (part["text"].count("<br>") + 1) * _LINE if part.get("text") else 0
-
-
-def _wrapped(text: str, width: float, size: int = _TYPE) -> str:
-    """Break Plotly's `text` into lines of at most that width: after a space if it can, and otherwise within a word."""
-    lines = []
-    for paragraph in text.split("<br>"):
-        lines.append("")
-        for word in re.findall(r"[^ ]+ *", paragraph):
-            fits = _width_of(word.rstrip(), size) <= width
-            pieces = [word] if fits else re.findall(r"<.*?>|&#?\w+;|.", word)  # Tags and entities stay whole.
-            for piece in pieces:
-                if lines[-1] and piece != " " and _width_of(lines[-1] + piece.rstrip(), size) > width:
-                    lines.append("")
-                lines[-1] += piece
-    return "<br>".join(line.rstrip() for line in lines)
