@@ -16,11 +16,3 @@ def colours(figure: go.Figure) -> dict[str, str]:
         if isinstance(colour, str):
             entries.setdefault(series.name, colour)
     return entries
-
-
-def shared_colours(figure: go.Figure) -> list[list[str]]:
-    """Return each group of differently named entries that share a colour. There should be none."""
-    names_by_colour: dict[str, list[str]] = {}
-    for name, colour in colours(figure).items():
-        names_by_colour.setdefault(colour, []).append(name)
-    return [names for names in names_by_colour.values() if len(names) > 1]

@@ -12,12 +12,13 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import pfnviz
-from pfnviz.figures import legends, paper
+from pfnviz.figures import paper
 from pfnviz.figures.data import figure_data
 from pfnviz.reports import latex
 from pfnviz.stats import estimates
 from pfnviz.studies import STUDIES
 from tests.browser.harness import missing
+from tests.figures.colours import shared_colours
 from tests.modules import Smoother
 
 
@@ -39,7 +40,7 @@ def test_every_result_can_be_shown_and_saved(name, tmp_path, monkeypatch):
     assert result.to_latex().count("\\\\\n") == 1 + len(result.table)
     assert result.to_latex().isascii()
     figure = result.figure()
-    assert legends.shared_colours(figure) == []
+    assert shared_colours(figure) == []
     assert paper.for_paper(figure, 3.3)["layout"]["height"] < 9 * paper.PIXELS_PER_INCH
 
 

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pfnviz.figures import legends, marks, theme
+from pfnviz.figures import marks, theme
 from pfnviz.predictors import as_predictors
+from tests.figures.colours import shared_colours
 
 SPECS = ["pfn", "constant", "knn", "knn(k=1)", "knn(k=5)", "window(0.1)", "window(0.3)", "window(1)", "window(2)"]
 SPECS += [
@@ -49,7 +50,7 @@ def test_series_that_ask_for_one_colour_differ_and_each_keeps_its_own_in_every_p
     assert colours[0] == theme.BLUE
     assert colours[:12] == colours[12:]
     assert len(set(colours)) == 12
-    assert legends.shared_colours(figure) == []
+    assert shared_colours(figure) == []
 
 
 def test_the_check_finds_a_shared_colour():
@@ -57,4 +58,4 @@ def test_the_check_finds_a_shared_colour():
     figure.add_scatter(y=[1], name="line", mode="lines", line_color=theme.RED)
     figure.add_bar(y=[1], name="bar", marker_color=theme.RED)
     figure.add_scatter(y=[1], name="unlisted", mode="markers", marker_color=theme.RED, showlegend=False)
-    assert legends.shared_colours(figure) == [["line", "bar"]]
+    assert shared_colours(figure) == [["line", "bar"]]

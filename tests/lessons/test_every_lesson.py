@@ -12,7 +12,6 @@ from pfnviz.cli import main
 from pfnviz.engine.run import Run
 from pfnviz.engine.store import Store
 from pfnviz.errors import InputError
-from pfnviz.figures import legends
 from pfnviz.lessons import Address, Link, Text, controls, drawing, snippets
 from pfnviz.lessons.editing import edited
 from pfnviz.lessons.lesson import lesson_of
@@ -21,6 +20,7 @@ from pfnviz.lessons.parts import Box, walk
 from pfnviz.lessons.reader import read
 from pfnviz.lessons.settings import read_settings
 from pfnviz.lessons.tour import ENTRIES, TOUR
+from tests.figures.colours import shared_colours
 
 ROOT = Path(__file__).parents[2]
 LECTURE_LINKS = re.findall(r"\((http://[^)]*)\)", (ROOT / "docs" / "lecture.md").read_text(encoding="utf-8"))
@@ -111,7 +111,7 @@ def test_the_python_snippet_draws_the_same_numbers_and_no_two_series_share_a_col
             shown += [drawing.plotly_figure(finished.results[number], figure.shown) for figure in outcome.figures]
     for of_snippet, (on_page, _) in zip(shown, figures_of(page), strict=True):
         assert drawn(json.loads(of_snippet.to_json())) == drawn(json.loads(on_page.view.data["figure"]))
-        assert legends.shared_colours(of_snippet) == [], on_page.shown.name
+        assert shared_colours(of_snippet) == [], on_page.shown.name
 
 
 @every_experiment_page

@@ -5,6 +5,7 @@ from pfnviz.figures import legends
 from pfnviz.lessons.lesson import lesson_of
 from pfnviz.lessons.reader import read
 from pfnviz.studies.error.sensitivity import Effect
+from tests.figures.colours import shared_colours
 from tests.lessons.tries import tried
 
 
@@ -33,6 +34,6 @@ def test_a_fixed_number_of_neighbours_never_comes_to_rest():
 def test_each_predictor_has_its_own_colour_in_both_figures(parameters):
     result = read(f"/sensitivity?{parameters}").result
     figure = Result(result).figure("sensitivity")
-    assert not legends.shared_colours(figure)
+    assert not shared_colours(figure)
     paths = {trace.name: trace.line.color for trace in Result(result).figure("paths").data}
     assert paths.items() <= legends.colours(figure).items()

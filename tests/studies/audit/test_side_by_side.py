@@ -6,8 +6,8 @@ import pytest
 
 import pfnviz
 from pfnviz.engine.run import Run
-from pfnviz.figures import legends
 from pfnviz.studies.audit.side_by_side import SideBySide
+from tests.figures.colours import shared_colours
 from tests.studies.audit.predictors import SMALL, label_mean
 
 SETTINGS = {"truths": "sine(d=1)", "sizes": [64, 256, 1024], "datasets": 15, "progress": False}
@@ -32,7 +32,7 @@ def test_each_predictor_gets_the_tables_that_it_gets_alone_in_one_table_figure_a
     )
     figure = result.figure()
     assert {"growing k", "&lt;mean&gt;", "guess", "Control: growing k"} <= {series.name for series in figure.data}
-    assert legends.shared_colours(figure) == []
+    assert shared_colours(figure) == []
     result.save(tmp_path / "report.html")
     assert "<h1>Audit of growing k, &lt;mean&gt; and guess</h1>" in (tmp_path / "report.html").read_text("utf-8")
     result.save_data(tmp_path / "data")

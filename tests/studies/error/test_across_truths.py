@@ -7,8 +7,9 @@ import pytest
 
 import pfnviz
 from pfnviz.cli import main
-from pfnviz.figures import legends, paper
+from pfnviz.figures import paper
 from pfnviz.studies.wording import CANNOT_TELL
+from tests.figures.colours import shared_colours
 
 FLAT = "step(d=1, height=0)"
 TRUTHS = [FLAT, "step(d=2)"]
@@ -57,7 +58,7 @@ def test_the_figure_has_a_row_for_each_truth(result):
     assert figure.layout.annotations[3].text == "Variance: step(d=2)"
     drawn = next(trace for trace in figure.data if trace.yaxis == "y3" and trace.meta == "estimate")
     assert list(drawn.y) == list(result.table.query("truth == 'step(d=2)' and predictor == 'constant'").bias2)
-    assert not legends.shared_colours(figure)
+    assert not shared_colours(figure)
     assert paper.for_paper(figure)["layout"]["yaxis3"]["domain"][1] < 0.6
 
 
