@@ -22,6 +22,12 @@ def grid(truth: TruthModel = GAUSSIAN_LINE) -> Floats:
     return mesh([grid_axis(truth)] * truth.d)
 
 
+def square_grid(truth: TruthModel, side: int) -> Floats:
+    """The points [side², 2] of a map, with the first feature changing fastest."""
+    axis = np.linspace(-truth.reach, truth.reach, side)
+    return mesh([axis, axis])
+
+
 def quantiles(truth: TruthModel, count: int = 100) -> Floats:
     """For d = 1: [count, 1] points that each stand for an equal share of the feature's law."""
     shares = (np.arange(count)[:, None] + 0.5) / count

@@ -6,7 +6,8 @@ import plotly.graph_objects as go
 from pfnviz.arrays import Floats
 from pfnviz.figures import handles, marks, theme
 from pfnviz.figures.theme import Style
-from pfnviz.studies.localizing.localization import PICTURE_SIZES, LocalizationResult, square_grid
+from pfnviz.studies.grids import square_grid
+from pfnviz.studies.localizing.localization import PICTURE_SIZES, LocalizationResult
 
 _FINEST_SIDE = 257  # points along each side of the truth's map, if the predictions' grid cannot show it
 _CIRCLE_POINTS = 121

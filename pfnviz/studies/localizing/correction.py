@@ -16,7 +16,7 @@ from pfnviz.stats.decisions import Comparison
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
 from pfnviz.studies.grids import feature_frame, grid
-from pfnviz.studies.localizing.localization import Surface, compare_errors, squared_error
+from pfnviz.studies.localizing.surface import Surface, compare_errors, squared_error
 from pfnviz.studies.setting_types import PredictorSetting, TruthSetting
 from pfnviz.studies.settings import OnTruth
 from pfnviz.truths.base import TruthModel

@@ -3,26 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from pfnviz.arrays import Arrays, Floats, mesh
+from pfnviz.arrays import Floats
 from pfnviz.engine.store import length
 from pfnviz.engine.work import Done, Plan, Work
-from pfnviz.predictors.base import Context, Predictor
+from pfnviz.predictors.base import Predictor
 from pfnviz.predictors.distance import nearest
 from pfnviz.predictors.focused import LEAST_ROWS, Focused
 from pfnviz.predictors.focusing.patches import Balls
 from pfnviz.predictors.localized import Localized
 from pfnviz.predictors.rules import DEFAULT_PREFACTOR
-from pfnviz.stats import decisions
 from pfnviz.stats.decisions import Comparison
 from pfnviz.studies import fields, wording
 from pfnviz.studies.base import StudyResult
-from pfnviz.studies.grids import feature_frame, grid, grid_axis
+from pfnviz.studies.grids import feature_frame, grid_axis
 from pfnviz.studies.localizing.focused_surface import FocusedSurface, stored_balls
+from pfnviz.studies.localizing.surface import FineSurface, Surface, compare_errors, squared_error
 from pfnviz.studies.setting_types import MAX_SIZE, PredictorSetting, QuerySetting, TruthSetting
 from pfnviz.studies.settings import AtQuery
 from pfnviz.studies.tasks.predictions import Predictions
@@ -33,7 +33,6 @@ COARSE_GRID = "The truth swings faster than the predictions' grid can show, so d
 _FINER_SIDES = (65, 97)  # points along each side of a map, where the usual grid is too coarse
 _POINTS_PER_SWING = 4  # from 0 to 1; with fewer, a map shows stripes that the truth does not have
 _POINT_DECIMALS = 8  # points enter a store key, which must not depend on a platform's last digit
-_ABOUT_THE_SAME = 0.1  # two errors are, if they differ by less than this share of the larger
 
 
 def swings(truth: TruthModel) -> float:
@@ -45,64 +44,6 @@ def swings(truth: TruthModel) -> float:
         p1 = truth.p1(points.reshape(-1, 2)).reshape(along.shape)
         variations.append(np.abs(np.diff(p1)).sum(axis=1).mean())
     return float(max(variations))
-
-
-def square_grid(truth: TruthModel, side: int) -> Floats:
-    """The points [side², 2] of a map, with the first feature changing fastest."""
-    axis = np.linspace(-truth.reach, truth.reach, side)
-    return mesh([axis, axis])
-
-
-def squared_error(truth: TruthModel, points: Floats, p1: Floats) -> float:
-    """The mean of (q - p0)² for the predictions `p1` [m] on a grid [m, d], weighted by the density of the features."""
-    density = None  # bounded features are uniform
-    if truth.features == "gaussian":
-        density = np.exp(-(points**2).sum(1) / 2)
-    return float(np.average((p1 - truth.p1(points)) ** 2, weights=density))
-
-
-def compare_errors(first: float, second: float) -> Comparison:
-    """Compare two errors on one data set, which involves no estimate. It is unclear while one of them is NaN."""
-    return decisions.against(first - second, 0, margin=_ABOUT_THE_SAME * max(first, second))
-
-
-@dataclass(frozen=True)
-class Surface:
-    """For point i of the truth's grid, the array `p1` holds q(1 | x_i, D), where D is the first n rows of data set 0.
-
-    The index runs over points and not over data sets, so a slow predictor's picture fills in as it is computed.
-    """
-
-    predictor: Predictor
-    truth: TruthModel
-    n: int
-    seed: int
-
-    stored_name = "studies.localization.Surface"
-    stored_version: ClassVar[int] = 1
-
-    def __call__(self, indices: range) -> Arrays:
-        context = Context.draw(self.truth, self.seed, [0], self.n)
-        (p1,) = self.predictor.p1(context, self.points()[indices])
-        return {"p1": p1.astype(np.float32)}
-
-    def points(self) -> Floats:
-        return grid(self.truth)
-
-    def seconds(self, count: int) -> float:
-        return self.predictor.seconds(self.n, count, self.truth.d)
-
-
-@dataclass(frozen=True)
-class FineSurface(Surface):
-    """The same for two features, on a grid with `side` points along each axis."""
-
-    side: int
-
-    stored_name = "studies.localization.FineSurface"
-
-    def points(self) -> Floats:
-        return square_grid(self.truth, self.side)
 
 
 @dataclass(frozen=True)
