@@ -9,7 +9,7 @@ a page shows in its control. Plain numbers and words need none of this, and are 
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Number
 from typing import Any, Generic, TypeVar, overload
@@ -24,6 +24,7 @@ from pfnviz.predictors.base import Predictor
 from pfnviz.priors import as_prior
 from pfnviz.priors.base import Prior
 from pfnviz.studies.fields import Declaration
+from pfnviz.studies.named import Named
 from pfnviz.truths import as_truth
 from pfnviz.truths.base import TruthModel
 
@@ -142,31 +143,8 @@ class PredictorSetting(Setting[object, Predictor]):
 
 
 @dataclass(frozen=True)
-class NamedPredictors(Mapping[str, Predictor]):
+class NamedPredictors(Named[Predictor]):
     """Predictors in the user's order, by the names that tables give them."""
-
-    pairs: tuple[tuple[str, Predictor], ...]
-    named_by_user: bool
-
-    def __getitem__(self, name: str) -> Predictor:
-        return dict(self.pairs)[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name, _ in self.pairs)
-
-    def __len__(self) -> int:
-        return len(self.pairs)
-
-    def title(self, name: str) -> str:
-        """For legends: the name that the user chose, or else the predictor's own title.
-
-        Predictors that share a title keep their names, so that they can be told apart.
-        """
-        own_title = self[name].title
-        titles = [predictor.title for predictor in self.values()]
-        if self.named_by_user or titles.count(own_title) > 1:
-            return name
-        return own_title
 
     def phrase(self, name: str) -> str:
         """For the middle of a sentence, such as "the network". One that has no title of its own goes by its name."""

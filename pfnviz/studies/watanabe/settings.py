@@ -1,12 +1,13 @@
 """The settings that name a family, or several. They are like those in `studies.setting_types`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pfnviz.bayes import FAMILIES, as_family
 from pfnviz.bayes.family import Family
 from pfnviz.errors import InputError
 from pfnviz.studies.base import Study
+from pfnviz.studies.named import Named
 from pfnviz.studies.setting_types import Setting
 
 GivenFamily = str | Family
@@ -24,31 +25,8 @@ class FamilySetting(Setting[GivenFamily, Family]):
 
 
 @dataclass(frozen=True)
-class NamedFamilies(Mapping[str, Family]):
+class NamedFamilies(Named[Family]):
     """Families in the user's order, by the names that tables give them."""
-
-    pairs: tuple[tuple[str, Family], ...]
-    named_by_user: bool
-
-    def __getitem__(self, name: str) -> Family:
-        return dict(self.pairs)[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name, _ in self.pairs)
-
-    def __len__(self) -> int:
-        return len(self.pairs)
-
-    def title(self, name: str) -> str:
-        """For legends: the name that the user chose, or else the family's own title.
-
-        Families that share a title keep their names, so that they can be told apart.
-        """
-        own_title = self[name].title
-        titles = [family.title for family in self.values()]
-        if self.named_by_user or titles.count(own_title) > 1:
-            return name
-        return own_title
 
     def phrase(self, name: str) -> str:
         """For a sentence, such as the regular “line” model. A spec loses its settings, if it stays unmistakable."""
