@@ -11,7 +11,8 @@ from pfnviz.stats import estimates
 from pfnviz.studies.evaluation.corrected_method import CORRECTED
 from pfnviz.studies.evaluation.focused_method import FOCUSED
 from pfnviz.studies.evaluation.methods import BOOSTING, LOCALIZED, LOGISTIC, NEIGHBOURS, PLAIN, RANDOM
-from pfnviz.studies.evaluation.result import EvaluationResult, Score
+from pfnviz.studies.evaluation.result import EvaluationResult
+from pfnviz.studies.evaluation.scores import Score
 
 _STYLES = {
     PLAIN: Style("Plain", theme.BLUE, "circle"),
