@@ -79,11 +79,9 @@ def against_zero(measured: Measured, *, negligible: float, among: int = 1, exact
     return Comparison.UNCLEAR
 
 
-def by_difference(
-    first: Estimate, second: Estimate, *, margin: float, among: int = 1, exact: bool = False
-) -> Comparison:
+def by_difference(first: Estimate, second: Estimate, *, margin: float, among: int = 1) -> Comparison:
     """Compare `first` with `second`, both from the same data sets, by their paired difference."""
-    return against(estimates.combine(np.subtract, first, second), 0, margin=margin, among=among, exact=exact)
+    return against(estimates.combine(np.subtract, first, second), 0, margin=margin, among=among)
 
 
 def by_ratio(

@@ -99,9 +99,9 @@ class Study(ABC):
         return type(self)(**(given_settings(self) | changes))
 
 
-def common_datasets(done: Done, fewest: int = MIN_DATASETS) -> Done | None:
-    """`done`, cut to the data sets that every task has finished; None while those are fewer than `fewest`."""
+def common_datasets(done: Done) -> Done | None:
+    """`done`, cut to the data sets that every task has finished; None while those are fewer than `MIN_DATASETS`."""
     datasets = min(map(length, done.values()))
-    if datasets < fewest:
+    if datasets < MIN_DATASETS:
         return None
     return {label: first_indices(arrays, datasets) for label, arrays in done.items()}
