@@ -174,7 +174,7 @@ def test_a_perfect_predictor_has_no_bias_and_no_slope():
 
 def test_editing_a_table_leaves_the_result_alone():
     result = pfnviz.run("bias-variance", predictors="knn", truth="step(d=1)", sizes=9, datasets=5, test_points=[0, 1])
-    result.table.drop(columns="n", inplace=True)
+    del result.table["n"]
     assert list(result.tables["table"].n) == [9]
 
 
