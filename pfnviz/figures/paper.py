@@ -76,18 +76,19 @@ def for_paper(figure: go.Figure, inches: float = DEFAULT_WIDTH) -> dict[str, Any
     if len(rows[0]) == 1 and len(layout["xaxis"].get("ticktext", ())) > _MOST_NAMES:
         _turn(data, rows[0][0])
     _name_categories(data, layout)
-    foot = _set_legend(data, layout, width)
+    legend_height = _set_legend(data, layout, width)
     plus_minus = any("±" in note.get("text", "") for note in layout["annotations"])
+    caption_height = _LINE if plus_minus else 0
     right = _COLOUR_BAR if "coloraxis" in layout else _RIGHT_EDGE
     lines = _lines_of_panels(rows, width - right)
-    panel_width, panel_height = _arrange(layout, lines, width, right, foot + plus_minus * _LINE)
+    panel_width, panel_height = _arrange(layout, lines, width, right, legend_height + caption_height)
     for line in lines:
         for panel in line:
             _fit_notes(panel, greyscale.glyphs(printed), panel_width, panel_height)
             _thin_ticks(panel.x, panel_width)
     if plus_minus:
         place = {"x": 1, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
-        below_axes = foot - layout["margin"]["b"]
+        below_axes = legend_height - layout["margin"]["b"]
         layout["annotations"].append({"text": margins.CAPTION, "showarrow": False, "yshift": below_axes, **place})
     return printed
 
