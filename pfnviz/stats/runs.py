@@ -6,7 +6,13 @@ and through the runs of each set, and these are independent. So with a jackknife
 
     se² = se²(data sets) + Σ over the sets of se²(that set's runs).
 
-Student's quantile takes Welch and Satterthwaite's degrees of freedom, se⁴ / Σ (se⁴(source) / (its count - 1)).
+The data sets and the runs each get Student's quantile t for their own degrees of freedom (Banerjee's rule):
+
+    margin² = (t(data sets) se(data sets))² + (t(runs) se(runs))².
+
+One quantile for both would borrow the many degrees of freedom of the data sets whenever a few runs agree by chance.
+The runs of several sets have Welch's degrees of freedom, se⁴(runs) / Σ (se⁴(that set's runs) / (their count - 1)).
+
 Noise that belongs to one run on one data set shows in both jackknives, which makes the interval a little too wide.
 """
 
@@ -32,12 +38,8 @@ class OverRuns(Estimate):
 
     @property
     def margin(self) -> NumberOrArray:
-        variances = np.array([source.se**2 for source in self._sources])  # [sources, ...]
-        total = variances.sum(axis=0)
-        shares = np.where(total == 0, 1, variances) / np.where(total == 0, 1, total)  # without error, any will do
-        freedoms = np.array([len(source.replicates) - 1 for source in self._sources])
-        freedom = 1 / np.tensordot(1 / freedoms, shares**2, axes=1)
-        return estimates.margin(np.sqrt(total), freedom + 1)
+        by_dataset, *by_set = self._sources
+        return np.hypot(by_dataset.margin, _welchs_margin(by_set))
 
     @property
     def _sources(self) -> list[Estimate]:
@@ -45,6 +47,16 @@ class OverRuns(Estimate):
         datasets = len(self.replicates) - sum(self.run_counts)
         by_dataset, *by_set = np.split(self.replicates, np.cumsum([datasets, *self.run_counts[:-1]]))
         return [self.kind(self.value, by_dataset), *(Estimate(self.value, replicates) for replicates in by_set)]
+
+
+def _welchs_margin(by_set: Sequence[Estimate]) -> NumberOrArray:
+    """Half the width of the 95% interval that the runs of these sets would give alone."""
+    variances = np.array([source.se**2 for source in by_set])  # [sets, ...]
+    total = variances.sum(axis=0)
+    shares = np.where(total == 0, 1, variances) / np.where(total == 0, 1, total)  # without error, any will do
+    freedoms = np.array([len(source.replicates) - 1 for source in by_set])
+    freedom = 1 / np.tensordot(1 / freedoms, shares**2, axes=1)
+    return estimates.margin(np.sqrt(total), freedom + 1)
 
 
 def mean(by_run: Sequence[Estimate], name: str, run_counts: Mapping[str, int]) -> Estimate:

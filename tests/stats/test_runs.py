@@ -49,3 +49,22 @@ def test_sets_trained_alike_are_rarely_called_different(count, spread):
         found = difference(*(by_run + rng.normal(size=20) + rng.normal(size=(2, count, 20))))
         called.append(abs(found.value) > found.margin)
     assert np.mean(called) <= 0.1
+
+
+def test_runs_and_data_sets_each_get_students_interval():
+    by_run = np.array([0.0, 0.1])
+    by_dataset = np.random.default_rng(0).normal(size=20)
+    found = runs.mean([estimates.mean(by_dataset + offset) for offset in by_run], "set", {"set": 2})
+    half_widths = [np.ptp(stats.ttest_1samp(values, 0).confidence_interval()) / 2 for values in (by_run, by_dataset)]
+    assert found.margin == pytest.approx(np.hypot(*half_widths))
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+@pytest.mark.parametrize("spread", [0.3, 1, 3])
+def test_a_sets_interval_covers_its_mean(count, spread):
+    trials = 10_000
+    rng = np.random.default_rng(count)
+    values = spread * rng.normal(size=(count, 1, trials)) + rng.normal(size=(20, trials))  # [runs, data sets, trials]
+    found = runs.mean(list(map(estimates.mean, values)), "set", {"set": count})
+    standard_error = np.sqrt(0.95 * 0.05 / trials)
+    assert np.mean(abs(found.value) <= found.margin) > 0.95 - 3 * standard_error
