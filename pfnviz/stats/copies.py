@@ -5,7 +5,7 @@ as copies, and stay together. If they are different people after all, that costs
 
 But holding out a whole well-filled category would ask for a prediction that nobody needs. So the rows of a table of
 categories are split, and so are the large sets of any other table. Copies among those are found only if a whole
-class, or the whole table, was repeated a fixed number of times.
+class, or the whole table, was repeated a fixed number of times. `oversampling` finds others by the rows' order.
 """
 
 import math

@@ -13,7 +13,7 @@ import pandas as pd
 
 from pfnviz.arrays import Floats, Integers
 from pfnviz.errors import InputError
-from pfnviz.stats import copies
+from pfnviz.stats import copies, oversampling
 from pfnviz.tables.encoding import MAX_LEVELS, as_numbers
 from pfnviz.tables.levels import as_levels, spelling
 
@@ -94,8 +94,14 @@ class Problem:
 
     @cached_property
     def observations(self) -> Integers:
-        """For each row, the number of the observation that it shows. Copies share one; see `stats.copies`."""
-        return copies.observations(_as_comparable(self.rows), self.y)
+        """For each row, the number of the observation that it shows. Copies share one; see `stats.copies`.
+
+        If oversampling has appended rows, the table is judged as it was before.
+        """
+        x = _as_comparable(self.rows)
+        originals = oversampling.originals(copies.equal_rows(x), self.y)
+        own_rows, place_of_original = np.unique(originals, return_inverse=True)
+        return copies.observations(x[own_rows], self.y[own_rows])[place_of_original]
 
     @cached_property
     def notes_on_equal_rows(self) -> list[str]:
