@@ -39,7 +39,8 @@ class AuditResult(StudyResult):
     def __post_init__(self) -> None:
         for check, fault in self.faults.items():
             if fault and check in ESSENTIAL_CHECKS:
-                raise InputError(f"{self.study.predictor.title} breaks the contract ({check}). {fault}")
+                what = self.study.in_sentences(check)
+                raise InputError(f"{self.study.predictor.title} breaks the contract ({what}). {fault}")
 
     @cached_property
     def faults(self) -> dict[str, str]:
@@ -240,7 +241,8 @@ class AuditResult(StudyResult):
             data = self.study.responses
             sentences.append(f"It does not learn from the {data} on these truths, so no other verdict speaks for it.")
         for verdict, rows in self.table.groupby("verdict"):
-            sentences.append(f"{str(verdict).capitalize()}: {'; '.join(rows.property)}.")
+            properties = map(self.study.in_sentences, rows.property)
+            sentences.append(f"{str(verdict).capitalize()}: {'; '.join(properties)}.")
         return sentences
 
     @property
@@ -261,7 +263,7 @@ class AuditResult(StudyResult):
         return sentences
 
     def _broken_checks(self) -> list[str]:
-        return [f"Contract, {check}: {fault}" for check, fault in self.faults.items() if fault]
+        return [f"Contract, {self.study.in_sentences(check)}: {fault}" for check, fault in self.faults.items() if fault]
 
     def _failures_finding(self) -> str:
         return (
@@ -279,7 +281,7 @@ class AuditResult(StudyResult):
         return missed
 
     def _controls_finding(self) -> str:
-        missed = [f"{name} ({property_name})" for name, property_name in self._missed_answers()]
+        missed = [f"{name} ({self.study.in_sentences(known)})" for name, known in self._missed_answers()]
         if not missed:
             return "Every control gave its known answer."
         return f"These controls missed their known answer, so use more or larger data sets: {', '.join(missed)}."

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pfnviz.predictors import as_predictor
 from pfnviz.predictors.base import Predictor
-from pfnviz.studies.audit.controls import AUDITED, CONTROLS
+from pfnviz.studies.audit.controls import AUDITED, CONTROLS, LEARNING
 from pfnviz.studies.audit.truths import TruthsSetting
 from pfnviz.studies.averaging.base import FEWEST_DATASETS
 from pfnviz.studies.averaging.fresh import FreshPoints
@@ -17,6 +17,7 @@ from pfnviz.studies.settings import OnSizes
 TEST_POINTS = 100
 _SLOW_FIT_SECONDS = 0.25
 _FEWEST_PROBED = 5
+_FOR_REAL_RESPONSES = {LEARNING: "learns from the responses", "class order": "sign", "one class": "equal responses"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +40,10 @@ class AuditSettings(OnSizes):
     def responses(self) -> str:
         """What sentences call the values of Y."""
         return "responses" if any(truth.is_real for truth in self.truths.values()) else "labels"
+
+    def in_sentences(self, name: str) -> str:
+        """What sentences call a property or a check. Tables keep its `name`, which speaks of labels or classes."""
+        return _FOR_REAL_RESPONSES.get(name, name) if self.responses == "responses" else name
 
     @cached_property
     def predictors(self) -> dict[str, Predictor]:

@@ -110,7 +110,7 @@ def test_other_units_change_no_verdict_of_the_audit():
 
 
 def test_the_audit_stops_at_a_wrong_sign():
-    with pytest.raises(pfnviz.InputError, match="Check its sign"):
+    with pytest.raises(pfnviz.InputError, match=r"breaks the contract \(sign\).*Check its sign"):
         pfnviz.audit(lambda x, y, query: np.full(len(query), -y.mean()), truths=waves(), progress=False)
 
 
@@ -138,7 +138,20 @@ def test_an_export_is_refused_before_anything_is_written(tmp_path):
 
 def test_sentences_on_real_responses_speak_of_no_labels_or_votes():
     result = pfnviz.audit(["constant", "knn"], truths="sine(d=1, noise=0.3)", sizes=[16, 32], datasets=6)
-    sentences = " ".join([result.answer, *result.table.measured])
+    sentences = " ".join([result.answer, *result.findings, *result.table.measured, *result.table.criterion])
     assert "responses teach nothing" in sentences
+    assert "learns from the responses" in sentences
+    assert "learns from the labels" in set(result.table.property)
     assert "label" not in sentences
     assert "vote" not in pfnviz.bias_variance("knn", waves(), **SMALL).answer
+
+
+def test_a_broken_check_on_real_responses_speaks_of_no_classes():
+    def wrong_on_equal_responses(x, y, query):
+        return np.full(len(query), y.mean() if np.ptp(y) else -y.mean())
+
+    result = pfnviz.audit(wrong_on_equal_responses, truths=waves(), sizes=[16, 32], datasets=3, progress=False)
+    assert result.findings[0].startswith("Contract, equal responses: If all rows have the same response")
+    assert "These controls missed" in result.findings[-2]
+    assert "label" not in " ".join(result.findings)
+    assert list(result.tables["contract"].query("not holds").check) == ["one class"]
