@@ -4,6 +4,7 @@ Importing this loads torch. In the shapes, t counts the tokens that attend, and 
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,10 @@ from pfnviz.errors import InputError
 from pfnviz.networks import checkpoint, own_module, transformer
 from pfnviz.networks import scores as own_scores
 from pfnviz.networks.scores import Scores
-from pfnviz.networks.settings import Architecture
+from pfnviz.networks.settings import Architecture, RealArchitecture, architecture_of
 
 _BLOCK_SCORES = 2**20  # the most scores that are computed at once
+_SCALE = "response_scale"  # in a `state_dict` for real responses: their centre and their spread
 
 
 class Transformer(transformer.Transformer):
@@ -32,6 +34,9 @@ class Transformer(transformer.Transformer):
     standardized unless `absolute`, and padded with zeros to d = `features`. A module is trained with the network.
 
     Until the weights are changed, `pretrain` draws them from its own `seed`. So twins start alike.
+
+    A new one predicts labels. Pre-training on a prior with `noise` turns it into a network for real responses, and so
+    does loading the `state_dict` of such a network.
     """
 
     def __init__(
@@ -56,12 +61,53 @@ class Transformer(transformer.Transformer):
     def _first_weights(self, seed: int) -> dict[str, Tensor]:
         return transformer.Transformer.initial(self.architecture, seed).state_dict()
 
-    def reseed(self, seed: int) -> None:
-        """Draw the weights from `seed`, unless they have been trained, loaded or edited."""
+    @property
+    def is_real(self) -> bool:
+        """Whether it predicts real responses, and not labels."""
+        return isinstance(self.architecture, RealArchitecture)
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether the weights are those that it was built with, and have not been trained, loaded or edited."""
         weights = self.state_dict()
         untouched = self._first_weights(seed=0).items()
-        if all(name in weights and torch.equal(weights[name], first.to(weights[name])) for name, first in untouched):
+        return all(name in weights and torch.equal(weights[name], first.to(weights[name])) for name, first in untouched)
+
+    def reseed(self, seed: int) -> None:
+        """Draw the weights from `seed`, if they are untouched."""
+        if self.is_untouched:
             self.load_state_dict(self._first_weights(seed), strict=False)
+
+    def start_on_real_responses(self, centre: float, spread: float) -> None:
+        """Become a new network for real responses, which it reads as (Y - centre) / spread."""
+        self._set_scale(centre, spread)
+        self.load_state_dict(self._first_weights(seed=0), strict=False)
+
+    def _set_scale(self, centre: float, spread: float) -> None:
+        """A network for labels also gets the head for a normal distribution, whose weights are then to be loaded."""
+        architecture = architecture_of(asdict(self.architecture) | {"centre": centre, "spread": spread})
+        if not self.is_real:
+            old_weights = self.head.weight
+            self.head = transformer.Transformer.initial(architecture, seed=0).head.to(old_weights)
+            self.head.requires_grad_(old_weights.requires_grad)
+        self.architecture = architecture
+
+    def _save_to_state_dict(self, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
+        """Torch calls this. The weights for real responses mean nothing without their scale, so it goes with them."""
+        super()._save_to_state_dict(destination, prefix, keep_vars)
+        if isinstance(self.architecture, RealArchitecture):
+            scale = [self.architecture.centre, self.architecture.spread]
+            destination[prefix + _SCALE] = torch.tensor(scale, dtype=torch.float64)
+
+    def _load_from_state_dict(
+        self, state_dict: dict[str, Any], prefix: str, metadata: Any, strict: bool, missing: list[str], *others: Any
+    ) -> None:
+        """Torch calls this with a copy of the `state_dict`, before it loads the layers."""
+        if prefix + _SCALE in state_dict:
+            self._set_scale(*state_dict.pop(prefix + _SCALE).tolist())
+        elif self.is_real:
+            missing.append(prefix + _SCALE)
+        super()._load_from_state_dict(state_dict, prefix, metadata, strict, missing, *others)
 
     @property
     def title(self) -> str:
@@ -72,11 +118,17 @@ class Transformer(transformer.Transformer):
         """Write a new file. `pfn(checkpoint=...)` opens it only if the weights say it all, as no file holds code."""
         plain = transformer.Transformer.blank(self.architecture)
         is_plain = self.scores is None and type(self) is Transformer and _layout(self) == _layout(plain)
-        save = checkpoint.save if is_plain else own_module.save
-        save(path, self, training)
+        if is_plain:
+            plain.load_state_dict(self.state_dict(), strict=False, assign=True)  # the scale goes into the header
+            checkpoint.save(path, plain, training)
+        else:
+            own_module.save(path, self, training)
 
     def forward(self, x: Tensor, y: Tensor, query: Tensor, sharpness: float = 1.0) -> Tensor:
-        """The logits of Y=1 as [B, m], from x [B, n, d], y [B, n] and `query` [B, m, d]."""
+        """The logits of Y=1 as [B, m], from x [B, n, d], y [B, n] and `query` [B, m, d].
+
+        For real responses, it is the means and the log standard deviations, as [B, m, 2].
+        """
         if self.scores is None:
             return super().forward(x, y, query, sharpness)
         return self.read_out(self._altered_pass(self.scores, x, y, query, sharpness))

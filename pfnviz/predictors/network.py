@@ -129,8 +129,8 @@ class Network(Predictor):
     def limits(self) -> InputLimits:
         from pfnviz.networks.alterable import Transformer
 
-        takes_real = self._is_real is not False and not isinstance(self.module, Transformer)
-        return InputLimits(features=self.features, classes=2, takes_labels=not self._is_real, takes_real=takes_real)
+        is_real = self.module.is_real if isinstance(self.module, Transformer) else self._is_real
+        return InputLimits(features=self.features, classes=2, takes_labels=not is_real, takes_real=is_real is not False)
 
     @property
     def symmetric(self) -> bool:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from pfnviz.errors import InputError
 from pfnviz.networks.alterable import Transformer
+from pfnviz.networks.settings import RealArchitecture
 from pfnviz.pretraining.module_training import ModuleTraining
 from pfnviz.pretraining.objective import Batch, log_loss
 from pfnviz.pretraining.recipe import Recipe
@@ -21,11 +22,7 @@ class TransformerTraining(ModuleTraining):
     """
 
     def __init__(self, recipe: Recipe, prior: Prior, module: Transformer, device: str = "cpu") -> None:
-        if prior.response_noise is not None:
-            raise InputError(
-                "A pfnviz.Transformer predicts labels, and this prior has real responses. Leave out `network` to "
-                "train the same architecture on them, or give a module of your own."
-            )
+        _suit_to_responses(module, recipe)
         super().__init__(recipe, prior, module, device)
         module.reseed(recipe.seed)
         # A function of the scores has been checked to draw no random numbers. A module may, for dropout.
@@ -41,3 +38,16 @@ class TransformerTraining(ModuleTraining):
 
     def write_checkpoint(self, path: Path, workers: int) -> None:
         self.network.write_weights(path, self.record(workers))
+
+
+def _suit_to_responses(module: Transformer, recipe: Recipe) -> None:
+    """An untouched module takes on the prior's real responses. Any other must be for the prior's kind already."""
+    wanted = recipe.architecture
+    if isinstance(wanted, RealArchitecture) and module.is_untouched:
+        module.start_on_real_responses(wanted.centre, wanted.spread)
+    if module.is_real != isinstance(wanted, RealArchitecture):
+        own, other = ("real responses", "labels") if module.is_real else ("labels", "real responses")
+        raise InputError(
+            f"This Transformer has been trained, loaded or edited as a network for {own}, and the prior "
+            f"{recipe.prior} has {other}. Build a new pfnviz.Transformer for that prior."
+        )

@@ -79,8 +79,6 @@ def test_a_checkpoint_predicts_as_the_run_and_can_be_trained_on(tmp_path):
 def test_networks_for_labels_are_not_trained_on_real_responses():
     with pytest.raises(pfnviz.InputError, match="predicts labels"):
         pfnviz.pretrain(REAL_PRIOR, start="pfn")
-    with pytest.raises(pfnviz.InputError, match="Leave out `network`"):
-        pfnviz.pretrain(REAL_PRIOR, network=pfnviz.Transformer(features=1, **TINY))
 
 
 def test_the_shipped_network_has_its_recipe_and_is_near_the_exact_posterior():
