@@ -44,7 +44,8 @@ def trace(figure: go.Figure, x: ArrayLike, y: ArrayLike, style: Style, col: int 
     name = plain(style.name)
     listed = any(other.name == name and other.showlegend for other in figure.data)
     defaults = {"name": name, "legendgroup": name, "showlegend": not listed, "hoverlabel": {"namelength": -1}}
-    figure.add_scatter(x=np.asarray(x), y=np.asarray(y), **(defaults | axes(col) | options))
+    data = {"type": "scatter", "x": np.asarray(x), "y": np.asarray(y)}
+    figure.add_trace(data | defaults | axes(col) | options)  # `add_scatter` would check every property twice
 
 
 def _set_apart(figure: go.Figure, style: Style, *, showlegend: bool = True) -> Style:
@@ -111,7 +112,9 @@ def curve(
     """
     style = _set_apart(figure, style)
     x = np.asarray(x)
-    value, low, high = rows[["value", "low", "high"]].to_numpy(float).T
+    value = rows["value"].to_numpy(float)
+    low = rows["low"].to_numpy(float)
+    high = rows["high"].to_numpy(float)
     numbers = np.column_stack([low, high, value])  # for the tooltip and the export
     floor = 0 if log else -np.inf
     shown = np.fmin(low, value) > floor  # these are drawn as estimates, and the others as bounds

@@ -78,6 +78,7 @@ _SYMBOLS = ("circle", "square", "diamond", "cross", "star")
 _DASHES = ("solid", "dash", "dashdot", "longdash", "dot")  # one for each symbol
 _FONT_SIZE = 13
 _AXIS = {"gridcolor": "rgba(134,139,148,0.18)", "zeroline": False, "automargin": True, "title": {"standoff": 6}}
+_LEGEND = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom", "font": {"size": _FONT_SIZE}}
 _TEMPLATE = {
     "layout": {
         "xaxis": _AXIS,
@@ -216,27 +217,21 @@ def _hex_colour(rgb: Sequence[float] | Floats) -> str:
 
 def panels(*titles: str, height: int = 400, gap: float = 0.08, **options: Any) -> go.Figure:
     """Return an empty figure with panels side by side, one for each title, with the legend below."""
-    figure = go.Figure(layout={"template": _TEMPLATE})
+    layout = {
+        "template": _TEMPLATE,
+        "height": height,
+        "margin": {"l": 10, "r": _TOOLBAR_WIDTH, "t": 28 if any(titles) else 8, "b": 10},
+        "legend": _LEGEND,
+        "modebar": {"orientation": "v"},
+        "hovermode": "closest",
+        "uirevision": "kept",  # a zoom survives while results stream in
+    }
+    figure = go.Figure(layout=layout)
     make_subplots(
         cols=len(titles), subplot_titles=list(map(plain, titles)), horizontal_spacing=gap, figure=figure, **options
     )
     figure.update_annotations(font_size=15)
-    figure.update_xaxes(showgrid=True)
-    return figure.update_layout(
-        height=height,
-        margin={"l": 10, "r": _TOOLBAR_WIDTH, "t": 28 if any(titles) else 8, "b": 10},
-        legend={
-            "orientation": "h",
-            "x": 0,
-            "y": 0,
-            "yref": "container",
-            "yanchor": "bottom",
-            "font": {"size": _FONT_SIZE},
-        },
-        modebar={"orientation": "v"},
-        hovermode="closest",
-        uirevision="kept",  # a zoom survives while results stream in
-    )
+    return figure.update_xaxes(showgrid=True)
 
 
 def enlarged(figure: go.Figure) -> go.Figure:
