@@ -152,7 +152,10 @@ class Transformer(nn.Module):
         """A network whose weights are not set yet. Building it draws no random number."""
         with torch.device("meta"):
             network = cls(architecture)
-        return network.to_empty(device="cpu")
+        # `to_empty` does the same, but its first call imports most of a second's worth of torch's compiler.
+        unset = {name: torch.empty(weights.shape) for name, weights in network.state_dict().items()}
+        network.load_state_dict(unset, assign=True)
+        return network
 
     @classmethod
     def initial(cls, architecture: Architecture, seed: int) -> "Transformer":
