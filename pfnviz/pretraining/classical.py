@@ -5,13 +5,15 @@ Raw frequencies would now and then give a label probability 0, and make the obje
 parameter. So pre-training predicts q = (ones + 1) / (rows + 2).
 """
 
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from pfnviz.arrays import Arrays, Floats, Integers
+from pfnviz.engine.keys import temporary_key
 from pfnviz.engine.seeds import stream
 from pfnviz.predictors.window import Window
 from pfnviz.priors.base import Prior
@@ -68,12 +70,26 @@ class WindowLosses:
     stored_version: ClassVar[int] = 1
 
     def __call__(self, indices: range) -> Arrays:
-        return {"loss": np.array([self._losses(index) for index in indices], dtype=np.float32)}
+        (arrays,) = self.together([self], indices)
+        return arrays
 
-    def _losses(self, index: int) -> Floats:
-        n = _draw_size(self.seed, index, self.n) if self.up_to else self.n
-        x, y, query, p1 = draw_episode(self.prior, self.d, n, self.seed, index, _WINDOW_QUERIES)
-        radii = BANDWIDTHS * Window(scaling=self.scaling).radius(n, self.d)
+    @property
+    def shared_work(self) -> str:
+        """A text that is the same for tasks that differ only in the scaling, as they draw the same episodes."""
+        return temporary_key(replace(self, scaling="fixed"))
+
+    def together(self, tasks: Sequence[Self], indices: range) -> list[Arrays]:
+        """The results of `tasks`, which have the same `shared_work`."""
+        losses = np.empty((len(tasks), len(indices), len(BANDWIDTHS)), dtype=np.float32)
+        for place, index in enumerate(indices):
+            n = _draw_size(self.seed, index, self.n) if self.up_to else self.n
+            episode = draw_episode(self.prior, self.d, n, self.seed, index, _WINDOW_QUERIES)
+            losses[:, place] = [task._losses(episode) for task in tasks]
+        return [{"loss": loss.copy()} for loss in losses]
+
+    def _losses(self, episode: Episode) -> Floats:
+        x, y, query, p1 = episode
+        radii = BANDWIDTHS * Window(scaling=self.scaling).radius(len(x), self.d)
         first_window = np.searchsorted(radii, cdist(query, x), side="right")  # [m, n]
         ones = _rows_in_windows(first_window[:, y == 1])
         rows = _rows_in_windows(first_window)

@@ -1,10 +1,11 @@
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
 
 from pfnviz.predictors.base import Context
-from pfnviz.predictors.window import Window
+from pfnviz.predictors.window import SCALINGS, Window
 from pfnviz.pretraining import classical
 from pfnviz.pretraining.classical import BANDWIDTHS, SPLITS, LeafLosses, WindowLosses, best_bandwidth, best_splits
 from pfnviz.priors import as_prior
@@ -19,6 +20,14 @@ def test_the_searched_loss_is_the_window_predictors(scaling):
     context = Context(x[None], y[None], 2, np.zeros(1))
     expected = [log_loss(p1, Window(width, 1, scaling).p1(context, query)).mean() for width in BANDWIDTHS]
     np.testing.assert_allclose(losses, expected, rtol=1e-5)
+
+
+def test_searches_that_differ_in_the_scaling_alone_share_one_pass_and_keep_their_results():
+    searches = [WindowLosses(as_prior("logistic"), 2, 50, 0, True, scaling) for scaling in SCALINGS]
+    others = [replace(searches[0], **change) for change in ({"seed": 1}, {"n": 51}, {"d": 1}, {"up_to": False})]
+    assert len({search.shared_work for search in searches + others}) == 1 + len(others)
+    for search, arrays in zip(searches, searches[0].together(searches, range(2, 5)), strict=True):
+        np.testing.assert_array_equal(arrays["loss"], search(range(5))["loss"][2:])
 
 
 def test_a_rougher_prior_trains_a_narrower_window():
