@@ -25,6 +25,8 @@ _LARGEST = 1e150  # so that a square does not overflow
 def as_numbers(column: pd.Series) -> pd.Series | None:
     """The column as floats, with times in seconds; None if it holds categories or text."""
     column = with_plain_type(column)
+    if column.dtype == float:
+        return column
     if column.dtype.kind == "M":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
     if column.dtype.kind == "m":
@@ -177,7 +179,7 @@ def _checked_numbers(column: pd.Series, quantity: str | None) -> pd.Series:
         raise InputError(
             f"Column {column.name!r} held {quantity or 'numbers'} in the training rows, and holds {found} here."
         )
-    if (numbers.abs() > _LARGEST).any():
+    if (np.abs(numbers.to_numpy()) > _LARGEST).any():
         raise InputError(f"Column {column.name!r} holds an infinite or huge value. Replace it, or mark it as missing.")
     return numbers
 
