@@ -50,9 +50,11 @@ def main() -> None:
 
     requests: SimpleQueue[_Request] = SimpleQueue()
     threading.Thread(target=_listen, args=[incoming, requests], daemon=True).start()
+    gc.disable()  # what is imported stays, so no collection need go through it
     for module in sys.argv[1:]:
         import_module(module)
-    gc.freeze()  # so that a collection is quick
+    gc.freeze()
+    gc.enable()
     Parcel.of(("ready", os.getpid())).write(outgoing)
     while True:
         if _answer(requests.get(), outgoing) > memory.LARGE_BYTES:
