@@ -140,31 +140,40 @@ def test_a_plus_minus_in_latex_is_the_band_of_the_figure(settings):
     assert len(variances) == 2
 
 
-@pytest.mark.parametrize(("ending", "start"), [("pdf", b"%PDF"), ("SVG", b"<svg"), ("png", b"\x89PNG")])
-def test_a_figure_is_saved_in_the_format_of_its_name(result, tmp_path, ending, start):
+@pytest.fixture
+def saved(result, tmp_path):
+    """Saves a figure of the result under a name, and returns the file's bytes."""
     if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
         missing("install Chromium")
-    result.save_figure(tmp_path / f"figure.{ending}", "fits", n=20)
-    image = (tmp_path / f"figure.{ending}").read_bytes()
-    assert image.startswith(start)
-    assert ending != "SVG" or b"4 single fits" in image
+
+    def save(name, *figure, **options):
+        result.save_figure(tmp_path / name, *figure, **options)
+        return (tmp_path / name).read_bytes()
+
+    return save
 
 
-def test_a_saved_figure_has_the_width_asked_for_and_type_of_seven_points(result, tmp_path):
-    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
-        missing("install Chromium")
-    result.save_figure(tmp_path / "figure.svg", width=3.3)
-    image = (tmp_path / "figure.svg").read_text(encoding="utf-8")
+def test_a_figure_is_saved_as_png(saved):
+    assert saved("figure.png").startswith(b"\x89PNG")
+
+
+def test_an_svg_has_the_figure_and_the_width_asked_for_and_type_of_seven_points(saved):
+    image = saved("figure.SVG", "fits", n=20, width=3.3).decode()
+    assert image.startswith("<svg")
+    assert "4 single fits" in image
     assert int(re.search(r'width="(\d+)"', image)[1]) == round(3.3 * 96)
+    assert min(map(float, re.findall(r"font-size: ?([\d.]+)px", image))) * 72 / 96 >= 7
+
+
+def test_an_exponent_keeps_seven_points_too(saved):
+    image = saved("figure.svg", width=3.3).decode()
     assert min(map(float, re.findall(r"font-size: ?([\d.]+)px", image))) * 72 / 96 >= 7
     assert not re.search(r"font-size: ?\d+%", image)  # as Plotly sets an exponent
 
 
-def test_a_pdf_is_as_wide_as_asked_and_is_not_shrunk_into_margins(result, tmp_path):
-    if not any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
-        missing("install Chromium")
-    result.save_figure(tmp_path / "figure.pdf", width=5)
-    pdf = (tmp_path / "figure.pdf").read_bytes()
+def test_a_pdf_is_as_wide_as_asked_and_is_not_shrunk_into_margins(saved):
+    pdf = saved("figure.pdf", width=5)
+    assert pdf.startswith(b"%PDF")
     assert float(re.search(rb"/MediaBox \[0 0 ([\d.]+)", pdf)[1]) == 5 * 72
     drawing = zlib.decompress(re.search(rb"stream\n(.*?)\nendstream", pdf, re.DOTALL)[1])
     dots_to_points, pixels_to_dots = re.findall(rb"([\d.]+) 0 0 \S+ \S+ \S+ cm", drawing)[:2]
