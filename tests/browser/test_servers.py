@@ -27,12 +27,14 @@ def idle(url):
 
 
 @pytest.fixture
-def busy(desktop, url):
+def busy(desktop, page, url):
     """Another visitor runs a long study, from before the test's first gesture until after its last."""
     with desktop.new_page() as other_visitor:
         other_visitor.goto(f"{url}/figure-1?seed=11")
         expect(other_visitor.get_by_role("progressbar").first).to_be_visible()
+        page.bring_to_front()  # a tab behind another gets one frame a second, and its gestures would come too slowly
         yield url
+        other_visitor.bring_to_front()
         other_visitor.get_by_role("button", name="Stop", exact=True).last.click()
         expect(other_visitor.get_by_role("button", name="Resume")).to_be_visible()
 
