@@ -146,6 +146,11 @@ def follow_try(page, lesson, **parameters):
     return tries[place].address(lesson)
 
 
+def slider(page, name=None):
+    """The sidebar's slider of that name, or its first. One that was replaced stays behind it until the run ends."""
+    return page.get_by_test_id("stSidebar").get_by_role("slider", name=name).first
+
+
 def settings(page):
     """The parameters of the page's address."""
     return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))

@@ -15,7 +15,17 @@ from pfnviz.lessons import Address
 from pfnviz.lessons.tour import SUMMARY, TOUR
 from pfnviz.tables.examples import example
 from tests.browser.conftest import LOG
-from tests.browser.harness import drag, follow_try, handle, move_to, nginx, open_page, wait_for_figures, warm_context
+from tests.browser.harness import (
+    drag,
+    follow_try,
+    handle,
+    move_to,
+    nginx,
+    open_page,
+    slider,
+    wait_for_figures,
+    warm_context,
+)
 from tests.engine.tasks import until
 from tests.lessons.test_every_lesson import LECTURE_LINKS
 
@@ -203,5 +213,5 @@ def test_a_move_is_kept_when_a_redraw_sees_it_first(page, url):
     page.goto(f"{url}/remedies?truth=sine(d=4)")
     while not timers:
         page.wait_for_timeout(100)
-    page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+    slider(page).press("ArrowRight")
     expect(page.get_by_text("stored", exact=True).first).to_be_visible()

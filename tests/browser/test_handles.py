@@ -22,6 +22,7 @@ from tests.browser.harness import (
     pixels_per_unit,
     place_of,
     settings,
+    slider,
     wait_for_figures,
 )
 
@@ -38,7 +39,7 @@ def test_the_picture_follows_the_query_and_the_address_changes_on_release(page, 
     assert settings(page) == {}
     page.mouse.up()
     expect_settings(page, x1=0)
-    expect(page.get_by_test_id("stSidebar").get_by_role("slider", name="Query")).to_have_value("0")
+    expect(slider(page, "Query")).to_have_value("0")
 
     page.keyboard.press("Shift+ArrowRight")
     expect_settings(page, x1=0.25)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pfnviz.lessons.curtain import guess_data
 from pfnviz.lessons.tour import PARTS
-from tests.browser.harness import expect_settings, follow_try, move_to, open_page, wait_for_figures
+from tests.browser.harness import expect_settings, follow_try, move_to, open_page, slider, wait_for_figures
 
 pytestmark = pytest.mark.xdist_group("browser")  # one server
 
@@ -61,7 +61,7 @@ def test_the_route_asks_first_and_the_summary_shows_which_guesses_held(page, url
     press(page, wrong["text"])
     expect(curtain).to_contain_text(wrong["ifWrong"])
     wait_for_figures(page)
-    page.get_by_test_id("stSidebar").get_by_role("slider").first.press("End")
+    slider(page).press("End")
     page.wait_for_url("**n=*")
     assert "route=short" in page.url
     expect(answer).to_be_visible()

@@ -9,8 +9,9 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from pfnviz.lessons import labels
+from pfnviz.lessons.tour import ENTRIES
 from pfnviz.tables.examples import example
-from tests.browser.harness import expect_settings, follow_try, move_to, open_page, settings, wait_for_figures
+from tests.browser.harness import expect_settings, follow_try, move_to, open_page, settings, slider, wait_for_figures
 
 pytestmark = pytest.mark.xdist_group("browser")  # one server
 
@@ -83,7 +84,7 @@ def choose(page, label, option):
 
 
 def set_features(page, d):
-    page.get_by_role("slider", name="Number of features, d").press({1: "Home", 2: "End"}[d])
+    slider(page, "Number of features, d").press({1: "Home", 2: "End"}[d])
 
 
 def open_from_menu(page, group, title):
@@ -97,7 +98,7 @@ def entries(page):
 
 def test_moves_that_overtake_the_answers_all_count_and_a_link_still_overrules_them(page, url):
     line = Line(page)
-    rows = page.get_by_role("slider", name="Rows, n")
+    rows = slider(page, "Rows, n")
     open_page(page, f"{url}/coherence?n=2&datasets=3")
     with line.busy():
         with line.gesture():
@@ -112,6 +113,7 @@ def test_moves_that_overtake_the_answers_all_count_and_a_link_still_overrules_th
         follow_try(page, "coherence", n=2)
         expect(page.locator(".st-key-look-for")).to_be_visible()
         expect_address(page, "/coherence", n="2")
+        expect(rows).to_have_attribute("aria-valuetext", "2")  # the banner comes before the controls
         rows.press("ArrowRight")
         expect_address(page, "/coherence", n="4")
 
@@ -119,13 +121,13 @@ def test_moves_that_overtake_the_answers_all_count_and_a_link_still_overrules_th
 def test_changing_d_edits_no_weight_and_leaves_no_setting_behind(page, url):
     line = Line(page)
     open_page(page, f"{url}/attention-limit?sizes=10,20&datasets=3")
-    query = page.get_by_test_id("stSidebar").get_by_role("slider", name="Query x₁")
+    query = slider(page, "Query x₁")
     with line.busy():
         with line.gesture():
             set_features(page, 2)
         with line.gesture():  # this request comes with the entries of W_q for d = 1
             query.press("ArrowRight")
-    page.get_by_test_id("stSidebar").get_by_role("slider", name="Query x₂").press("ArrowRight")
+    slider(page, "Query x₂").press("ArrowRight")
     expect(page).to_have_url(re.compile("x2="))
     assert set(settings(page)) == {"sizes", "datasets", "truth", "x1", "x2"}
 
@@ -137,7 +139,7 @@ def test_changing_d_edits_no_weight_and_leaves_no_setting_behind(page, url):
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
     assert entries(page) == before + 1
     page.go_back()
-    expect(page.get_by_test_id("stSidebar").get_by_role("slider", name="Query x₂")).to_be_visible()
+    expect(slider(page, "Query x₂")).to_be_visible()
     expect_address(page, "/attention-limit", **in_two_dimensions)
 
 
@@ -146,7 +148,7 @@ def test_a_late_answer_puts_no_setting_on_the_next_page_and_a_link_takes_one_ste
     open_page(page, f"{url}/observables?n=2&sizes=4,8&datasets=3")
     with line.busy():  # the new address of this page reaches the browser when it has asked for the next page
         with line.gesture():
-            page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+            slider(page).press("ArrowRight")
         with line.gesture():
             open_from_menu(page, "Watanabe", "Truth and model")
     expect_address(page, "/truth-and-model")
@@ -160,7 +162,10 @@ def test_a_late_answer_puts_no_setting_on_the_next_page_and_a_link_takes_one_ste
     page.get_by_role("link", name="Next").click()
     expect_address(page, "/observables", family="circle")
     assert entries(page) == before + 1
+    expect(page).to_have_title(f"{ENTRIES['observables'].title} · pfnviz")
     page.go_back()
+    expect(page).to_have_title(f"{ENTRIES['truth-and-model'].title} · pfnviz")
+    wait_for_figures(page)
     expect_address(page, "/truth-and-model", family="circle")
     expect(page.get_by_role("combobox", name="Family")).to_have_value(labels.family("circle"))
 
@@ -178,7 +183,8 @@ def test_back_and_forward_retrace_a_try_and_an_edit_and_the_banner_follows(page,
     open_page(page, f"{url}/posterior")
     follow_try(page, "posterior", prior="histogram")
     expect(banner).to_be_in_viewport()
-    page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+    wait_for_figures(page)  # the banner comes before the controls
+    slider(page).press("ArrowRight")
     expect(banner).to_have_count(0)
     after_the_edit = settings(page)
     assert set(after_the_edit) == {"prior", "n"}
@@ -199,7 +205,7 @@ def test_back_counts_while_the_browser_still_shows_controls_that_the_server_has_
     line = Line(page)
     open_page(page, f"{url}/posterior?n=3")
     with line.gesture():
-        page.get_by_test_id("stSidebar").get_by_role("slider").first.press("ArrowRight")
+        slider(page).press("ArrowRight")
     expect_address(page, "/posterior", n=4)
     with line.busy():
         with line.gesture():
@@ -211,8 +217,21 @@ def test_back_counts_while_the_browser_still_shows_controls_that_the_server_has_
         with line.gesture():
             page.go_forward()
     wait_for_figures(page)
-    expect(page.get_by_test_id("stSidebar").get_by_role("slider").first).to_have_attribute("aria-valuetext", "4")
+    expect(slider(page)).to_have_attribute("aria-valuetext", "4")
     expect_address(page, "/posterior", n=4)
+
+
+def test_a_late_answer_may_count_on_a_figure_that_the_browser_had_several_runs_ago(page, url):
+    line = Line(page)
+    open_page(page, f"{url}/posterior?n=3")
+    with line.busy():  # each of these requests says that the browser holds the figure for n = 3
+        for query in ("?n=4", "?n=5", "?n=6", "?n=8", "?n=3&last=1"):
+            with line.gesture():
+                page.evaluate("query => history.pushState({}, '', query)", query)
+                page.evaluate("dispatchEvent(new PopStateEvent('popstate'))")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("has no setting")
+    wait_for_figures(page)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
 
 
 def test_a_page_that_lowers_its_defaults_does_not_trap_back(page, url):
