@@ -34,11 +34,16 @@ class Design:
     people: int
     share: float
 
-    def oversampled(self, rng: np.random.Generator) -> pd.DataFrame:
+    def oversampled(self, rng: np.random.Generator, *, was_sorted: bool = False) -> pd.DataFrame:
         y = (rng.random(self.people) < self.share).astype(int)
+        if was_sorted:
+            y.sort()
         table = pd.DataFrame({"category": rng.integers(self.categories, size=self.people), "y": y})
         drawn = rng.choice(np.flatnonzero(y), self.people - 2 * y.sum())
         return pd.concat([table, table.iloc[drawn]], ignore_index=True)
+
+    def first_sorted(self, rng: np.random.Generator) -> pd.DataFrame:
+        return self.oversampled(rng, was_sorted=True)
 
     def shuffled(self, rng: np.random.Generator) -> pd.DataFrame:
         return self.oversampled(rng).sample(frac=1, random_state=rng, ignore_index=True)
@@ -90,9 +95,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seeds", type=int, default=100)
     seeds = parser.parse_args().seeds
-    print("| Categories | People | Class 1 | Oversampled | Then shuffled | Honest |\n" + "|---" * 6 + "|")
+    print(
+        "| Categories | People | Class 1 | Oversampled | First sorted | Then shuffled | Honest |\n" + "|---" * 7 + "|"
+    )
     for design in DESIGNS:
-        found = [mean_aucs(draw, seeds) for draw in (design.oversampled, design.shuffled, design.honest)]
+        draws = (design.oversampled, design.first_sorted, design.shuffled, design.honest)
+        found = [mean_aucs(draw, seeds) for draw in draws]
         cells = " | ".join(f"{ours:.3f} ({plain:.3f})" for ours, plain in found)
         print(f"| {design.categories} | {design.people} | {design.share:.0%} | {cells} |", flush=True)
 

@@ -56,8 +56,18 @@ def test_people_who_filled_a_quota_are_rarely_taken_for_copies(categories):
     assert np.mean(mistaken) < 0.05 + 3 * np.sqrt(0.05 * 0.95 / trials)
 
 
-def test_the_folds_of_an_oversampled_table_of_categories_leak_nothing():
-    ours, plain = mean_aucs(DESIGN.oversampled, seeds=30)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_study_from_two_sites_is_taken_for_oversampled_no_more_often_than_the_level_says(classes):
+    trials = 600
+    y = np.tile(np.repeat(np.arange(classes), 150), 2)
+    rng = np.random.default_rng(0)
+    mistaken = [(originals(rng.integers(9, size=len(y)), y) != np.arange(len(y))).any() for _ in range(trials)]
+    assert np.mean(mistaken) < 0.05 + 3 * np.sqrt(0.05 * 0.95 / trials)
+
+
+@pytest.mark.parametrize("draw", [DESIGN.oversampled, DESIGN.first_sorted])
+def test_the_folds_of_an_oversampled_table_of_categories_leak_nothing(draw):
+    ours, plain = mean_aucs(draw, seeds=30)
     assert ours == pytest.approx(0.5, abs=0.03)  # the labels are coin flips
     assert plain > 0.6
 
