@@ -107,6 +107,11 @@ class Transformer(transformer.Transformer):
             self._set_scale(*state_dict.pop(prefix + _SCALE).tolist())
         elif self.is_real:
             missing.append(prefix + _SCALE)
+        elif len(state_dict.get(f"{prefix}head.bias", ())) > 1:  # it gives a mean and a spread
+            raise InputError(
+                "These weights are for real responses, and lack the responses' scale, which is in their file's header. "
+                'Open the file as pfn(checkpoint="FILE").'
+            )
         super()._load_from_state_dict(state_dict, prefix, metadata, strict, missing, *others)
 
     @property

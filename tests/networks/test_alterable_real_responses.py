@@ -36,6 +36,8 @@ def test_plain_it_trains_to_the_weights_of_our_own_network_and_its_checkpoint_op
     trained.save_checkpoint(tmp_path / "b")
     assert Pfn(str(tmp_path / "a")).weights == Pfn(str(tmp_path / "b")).weights == own.predictor.weights
     np.testing.assert_allclose(answers(trained.predictor), answers(own.predictor), rtol=1e-5)
+    with pytest.raises(pfnviz.InputError, match=r"pfn\(checkpoint="):
+        Transformer(**SHAPE).load_state_dict(load_file(tmp_path / "a"))
 
 
 @pytest.mark.parametrize("absolute", [False, True])
