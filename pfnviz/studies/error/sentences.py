@@ -146,7 +146,8 @@ def caveats_on_runs(errors: CellErrors) -> list[str]:
     sentences = ["A set's figures are means over its training runs, and its intervals include their variation."]
     if single := [runs.phrase(name) for name, count in runs.run_counts.items() if count == 1]:
         sentences.append(
-            f"There is only one run of {listed(single)}, so what training it anew would change is unknown."
+            f"There is only one run of {listed(single)}. For a trained network, that leaves open what training it anew "
+            "would change."
         )
     return sentences
 
