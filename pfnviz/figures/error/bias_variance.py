@@ -17,7 +17,7 @@ from pfnviz.studies.error.bias_variance import BiasVarianceResult
 
 _ERROR_RANGE = (4e-4, 0.25)
 _LABEL_GAP = 0.07  # between two slopes' labels, as a share of the axis
-_LABEL_ROOM = 0.36  # to the right of the curves, as a share of their width
+_LABEL_ROOM = 0.43  # to the right of the curves, as a share of their width
 _LEAST_LABEL_ROOM = 1.5  # as a factor of the largest size
 _MAX_DOTS = 400  # test points drawn in a single fit
 
