@@ -55,6 +55,13 @@ def main() -> None:
         import_module(module)
     gc.freeze()
     gc.enable()
+    try:
+        _serve(requests, outgoing)
+    except BrokenPipeError:  # the server has ended during a reply
+        os._exit(0)
+
+
+def _serve(requests: SimpleQueue[_Request], outgoing: IO[bytes]) -> None:
     Parcel.of(("ready", os.getpid())).write(outgoing)
     while True:
         if _answer(requests.get(), outgoing) > memory.LARGE_BYTES:

@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from pfnviz import InputError
-from pfnviz.engine import cancel, cores, memory, pool, workers
+from pfnviz.engine import cancel, cores, memory, pool, worker_main, workers
 from pfnviz.engine.jobs import Jobs
 from pfnviz.engine.parcels import Parcel
 from pfnviz.engine.run import Run
@@ -280,3 +280,11 @@ def test_a_command_keeps_its_threads_within_a_containers_limit(monkeypatch, usab
     monkeypatch.setattr(cores, "limit_threads", seen.append)
     cores.respect_container()
     assert seen == limits
+
+
+def test_a_worker_ends_quietly_if_the_server_has_gone_when_it_replies():
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-m", worker_main.__name__], stdin=pipe, stdout=pipe, stderr=pipe) as worker:
+        worker.stdout.close()
+        assert worker.stderr.read() == b""
+    assert worker.returncode == 0
