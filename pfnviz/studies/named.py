@@ -1,4 +1,4 @@
-"""The value of a setting that holds several predictors or families, each under a name."""
+"""The value of a setting that holds several predictors, families or truths, each under a name."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,15 +10,15 @@ class _Titled(Protocol):
     def title(self) -> str: ...
 
 
-Item = TypeVar("Item", bound=_Titled)
+Item = TypeVar("Item")
+TitledItem = TypeVar("TitledItem", bound=_Titled)
 
 
 @dataclass(frozen=True)
-class Named(Mapping[str, Item]):
+class ByName(Mapping[str, Item]):
     """Items in the user's order, by the names that tables give them."""
 
     pairs: tuple[tuple[str, Item], ...]
-    named_by_user: bool
 
     def __getitem__(self, name: str) -> Item:
         return dict(self.pairs)[name]
@@ -28,6 +28,13 @@ class Named(Mapping[str, Item]):
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+
+@dataclass(frozen=True)
+class Named(ByName[TitledItem]):
+    """The same for items that have titles of their own."""
+
+    named_by_user: bool
 
     def title(self, name: str) -> str:
         """For legends: the name that the user chose, or else the item's own title.

@@ -1,10 +1,11 @@
 """The truths of an audit: their names in tables, and the words for them in sentences and figures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pfnviz.errors import InputError
+from pfnviz.studies.named import ByName
 from pfnviz.studies.setting_types import Setting
 from pfnviz.studies.wording import listed
 from pfnviz.truths import TRUTHS, as_truth
@@ -15,19 +16,8 @@ _SMALL_NUMBERS = dict(enumerate(("one", "two", "three", "four", "five", "six", "
 
 
 @dataclass(frozen=True)
-class NamedTruths(Mapping[str, TruthModel]):
+class NamedTruths(ByName[TruthModel]):
     """Truths in the user's order, by the names that tables give them."""
-
-    pairs: tuple[tuple[str, TruthModel], ...]
-
-    def __getitem__(self, name: str) -> TruthModel:
-        return dict(self.pairs)[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name, _ in self.pairs)
-
-    def __len__(self) -> int:
-        return len(self.pairs)
 
     def phrase(self, name: str) -> str:
         """Such as "rings in two dimensions". A user's truth keeps its name, as do two that have the same words."""
