@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
-from scipy.stats import rankdata
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from pfnviz.arrays import Integers
@@ -73,9 +73,8 @@ def auc(table: pd.DataFrame, pairs: Iterable[tuple[Integers, Integers]]) -> floa
     for train, test in pairs:
         ones = np.bincount(category[train], y[train], minlength=category.max() + 1)
         rows = np.bincount(category[train], minlength=category.max() + 1)
-        ranks = rankdata(((ones + 0.5) / (rows + 1))[category[test]])
-        is_one = y[test] == 1
-        found.append((ranks[is_one].mean() - (is_one.sum() + 1) / 2) / (~is_one).sum())
+        shares = (ones + 0.5) / (rows + 1)
+        found.append(roc_auc_score(y[test], shares[category[test]]))
     return float(np.mean(found))
 
 

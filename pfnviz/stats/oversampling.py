@@ -12,6 +12,7 @@ from scipy.special import chdtr
 
 from pfnviz.arrays import Integers
 from pfnviz.engine.seeds import stream
+from pfnviz.stats.copies import first_rows
 
 _SHORTEST_BLOCK = 20  # rows; two shuffled classes end in so many of one class about twice in a million times
 _FEWEST_OWN_ROWS = 20  # of a class whose copies follow it without a gap
@@ -52,8 +53,7 @@ def _start_of_copies(rows: Integers, sets: Integers, candidates: int) -> int | N
     start = _start_of_last_block(rows)
     level = _LEVEL
     if start == 0 or len(np.setdiff1d(sets[start:], sets[:start])) > _MOST_NEW_SETS:
-        _, first_rows = np.unique(sets, return_index=True)
-        start = max(int(first_rows.max()) + 1, _FEWEST_OWN_ROWS)
+        start = max(int(first_rows(sets).max()) + 1, _FEWEST_OWN_ROWS)
         level = _LEVEL_IF_SORTED
     return start if _were_drawn_from(sets[start:], sets[:start], level / candidates) else None
 
