@@ -101,6 +101,8 @@ class Problem:
         x = _as_comparable(self.rows)
         originals = oversampling.originals(copies.equal_rows(x), self.y)
         own_rows, place_of_original = np.unique(originals, return_inverse=True)
+        if len(own_rows) == len(x):  # so that the usual table is not copied
+            return copies.observations(x, self.y)
         return copies.observations(x[own_rows], self.y[own_rows])[place_of_original]
 
     @cached_property
